@@ -90,6 +90,12 @@ impl Reservation {
         unsafe { libc::madvise(self.address(&range), range.len(), libc::MADV_HUGEPAGE) };
     }
 
+    /// Asks for small pages behind a range that is used sparsely. This too is a hint.
+    pub fn avoid_huge_pages(&self, range: Range<usize>) {
+        // SAFETY: as in `prefer_huge_pages`.
+        unsafe { libc::madvise(self.address(&range), range.len(), libc::MADV_NOHUGEPAGE) };
+    }
+
     fn address(&self, range: &Range<usize>) -> *mut libc::c_void {
         assert!(range.start <= range.end && range.end <= self.size);
         (self.start + range.start) as *mut _

@@ -1,0 +1,94 @@
+//! When to collect, and how large the generations may grow.
+//!
+//! A collection costs in proportion to what survives it. So each generation's budget follows its
+//! survivors, which keeps the cost for each allocated byte bounded.
+
+use crate::Options;
+
+const MIB: usize = 1 << 20;
+/// Small enough to stay in the second-level cache.
+const INITIAL_NURSERY: usize = MIB / 2;
+/// Large objects and external memory come in big pieces, so a small nursery is no measure for them.
+const MIN_BULK_BUDGET: usize = 8 * MIB;
+const MIN_OLD_GROWTH: usize = 8 * MIB;
+/// What any scavenge costs, expressed in bytes copied.
+const SCAVENGE_OVERHEAD: usize = 8 << 10;
+/// The nursery halves after this many cheap scavenges in a row.
+const CHEAP_SCAVENGES_TO_SHRINK: u32 = 16;
+/// Leaves part of the cage to fragmentation, survivors and the allocations that cannot fail.
+const MAX_HEAP_LIMIT: usize = 3584 * MIB;
+
+pub(crate) struct Policy {
+    pub heap_limit: usize,
+    pub nursery_size: usize,
+    /// Old and external bytes beyond this call for a major collection.
+    pub old_budget: usize,
+    /// So much survives that copying it twice would be a waste.
+    pub promote_at_once: bool,
+    max_nursery_size: usize,
+    cheap_scavenges: u32,
+}
+
+impl Policy {
+    pub fn new(options: &Options) -> Self {
+        let heap_limit = options.heap_limit.min(MAX_HEAP_LIMIT);
+        let max_nursery_size = options.max_nursery_size.min(heap_limit / 8);
+        let mut policy = Self {
+            heap_limit,
+            nursery_size: INITIAL_NURSERY.min(max_nursery_size),
+            old_budget: 0,
+            promote_at_once: false,
+            max_nursery_size,
+            cheap_scavenges: 0,
+        };
+        policy.after_major(0);
+        policy
+    }
+
+    /// How many bytes of large objects, or of external memory, call for a scavenge.
+    pub fn bulk_budget(&self) -> usize {
+        self.nursery_size
+            .max(MIN_BULK_BUDGET.min(self.heap_limit / 8))
+    }
+
+    /// Adapts to a scavenge in which `survived` of `allocated` new bytes were live.
+    pub fn after_scavenge(&mut self, allocated: usize, survived: usize, root_bytes: usize) {
+        // A scavenge that came early says little about how long objects live.
+        if allocated < self.nursery_size / 2 {
+            return;
+        }
+        self.promote_at_once = survived > allocated / 2;
+        let cost = survived + root_bytes + SCAVENGE_OVERHEAD;
+        let is_cheap = cost < allocated / 256;
+        self.cheap_scavenges = if is_cheap {
+            self.cheap_scavenges + 1
+        } else {
+            0
+        };
+        if cost > allocated / 4 {
+            self.nursery_size *= 4;
+        } else if cost > allocated / 48 {
+            self.nursery_size *= 2;
+        } else if self.cheap_scavenges == CHEAP_SCAVENGES_TO_SHRINK {
+            self.nursery_size /= 2;
+            self.cheap_scavenges = 0;
+        }
+        self.nursery_size = self.nursery_size.min(self.max_nursery_size);
+    }
+
+    /// Small heaps grow generously and large ones with care, at most half the way to the limit.
+    pub fn after_major(&mut self, live: usize) {
+        let growth = (2 * live).min(live + 64 * MIB).min(live / 2 + 256 * MIB);
+        let growth = growth.max(MIN_OLD_GROWTH + 2 * self.nursery_size);
+        let room = self.heap_limit.saturating_sub(live);
+        self.old_budget = live
+            + growth
+                .min(room / 2)
+                .max(self.heap_limit.min(256 * MIB) / 64);
+    }
+
+    /// How many free bytes are worth keeping from the system, since they will soon be used again.
+    pub fn spare_bytes(&self, old_bytes: usize) -> usize {
+        2 * self.nursery_size + self.bulk_budget() + self.old_budget.saturating_sub(old_bytes)
+    }
+}
