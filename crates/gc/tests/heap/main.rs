@@ -1,0 +1,5 @@
+//! The collector's tests, on a small object model of their own.
+
+mod behaviour;
+mod model;
+mod random_graphs;
