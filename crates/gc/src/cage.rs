@@ -45,6 +45,7 @@ pub(crate) fn is_pointer(value: u32) -> bool {
 }
 
 /// The size of the filler that starts with this word, if it is one.
+#[inline]
 pub(crate) fn filler_size(first_word: u32) -> Option<u32> {
     (first_word & 3 == FILLER_TAG).then(|| first_word - FILLER_TAG)
 }
@@ -138,11 +139,13 @@ impl Cage {
         }
     }
 
+    #[inline]
     pub fn write_filler(self, offset: u32, size: u32) {
         self.store(offset, size | FILLER_TAG);
     }
 
     /// Where an object that once started at `offset` starts after any trimming on its left.
+    #[inline]
     pub fn skip_fillers(self, mut offset: u32) -> u32 {
         while let Some(size) = filler_size(self.load(offset)) {
             offset += size;
@@ -230,6 +233,7 @@ impl Cage {
         self.bit(REMEMBERED_BITMAP, slot) && self.is_dirty(block_of(slot))
     }
 
+    #[inline]
     pub fn forget(self, slots: Range<u32>) {
         self.clear_bits(REMEMBERED_BITMAP, slots);
     }

@@ -192,7 +192,7 @@ impl<M: ObjectModel> Heap<M> {
         let Collector { spaces, policy, .. } = &*self.collector.borrow();
         let used =
             (spaces.old_bytes() + spaces.young_bytes()).saturating_add(self.external_bytes.get());
-        used.saturating_add(bytes) <= policy.heap_limit && spaces.blocks.has_room_for(0)
+        used.saturating_add(bytes) <= policy.heap_limit && spaces.blocks.has_room_for(bytes)
     }
 
     /// If this holds after a major collection, the heap is out of memory.

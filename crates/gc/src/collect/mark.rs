@@ -5,13 +5,11 @@
 
 use std::collections::HashMap;
 
+use super::prefetch::PrefetchQueue;
 use crate::cage::{Cage, flag, is_pointer};
-use crate::cpu::prefetch;
 use crate::layout::{HEAP_START, MAX_SMALL_SIZE};
 use crate::space::{Spaces, Span};
 use crate::{Collection, ObjectModel, Roots, Tracer};
-
-const PREFETCH_DISTANCE: usize = 8;
 
 /// Marks all that is reachable, and clears the weak references to the rest.
 pub(super) fn mark<M: ObjectModel>(spaces: &Spaces, hits: &[Span], roots: &mut impl Roots) {
@@ -115,22 +113,8 @@ impl Marker {
     #[inline(never)]
     fn drain<M: ObjectModel>(&mut self) {
         let cage = self.cage;
-        let mut queue = [0; PREFETCH_DISTANCE];
-        let (mut head, mut tail) = (0, 0);
-        loop {
-            while tail - head < PREFETCH_DISTANCE
-                && let Some(object) = self.stack.pop()
-            {
-                prefetch(cage.address(object));
-                queue[tail % PREFETCH_DISTANCE] = object;
-                tail += 1;
-            }
-            if head == tail {
-                return;
-            }
-            let object = queue[head % PREFETCH_DISTANCE];
-            head += 1;
-
+        let mut queue = PrefetchQueue::default();
+        while let Some(object) = queue.next(cage, &mut self.stack, |object| object) {
             self.visit(cage.load(object));
             // SAFETY: the object is reachable, and so initialised.
             let size = unsafe { M::trace(cage.address(object), self) };

@@ -5,6 +5,7 @@
 
 mod conservative;
 mod mark;
+mod prefetch;
 mod scavenge;
 mod verify;
 

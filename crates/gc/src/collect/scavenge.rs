@@ -1,13 +1,13 @@
 //! The scavenger, which copies live young objects and leaves forwarding offsets behind.
 //!
 //! It differs from Cheney's algorithm in keeping a stack of slots rather than a scan pointer. A
-//! copy is traced while it is in the cache, its children end up beside it, and the code that is
+//! copy is traced while it is in the cache, its children end up near it, and the code that is
 //! inlined into the model's `trace` is only a test and a push.
 
 use std::marker::PhantomData;
 
+use super::prefetch::PrefetchQueue;
 use crate::cage::{Bump, Cage, flag, is_pointer};
-use crate::cpu::prefetch;
 use crate::layout::OLD_TOP;
 use crate::space::{Spaces, Span};
 use crate::{Collection, ObjectModel, Roots, Tracer};
@@ -54,7 +54,7 @@ pub(super) fn scavenge<M: ObjectModel>(
     roots.trace(Collection::Minor, &mut scavenger);
     scavenger.drain();
     for block in (0..opened.end).filter(|&block| cage.is_dirty(block)) {
-        cage.take_remembered(block, |slot| scavenger.pending.visit_remembered(slot));
+        cage.take_remembered(block, |slot| scavenger.pending.slot(cage.address(slot)));
         scavenger.drain();
     }
     for (object, shape) in pinned.iter().zip(shapes) {
@@ -66,21 +66,10 @@ pub(super) fn scavenge<M: ObjectModel>(
     scavenger.work
 }
 
-/// Slots in the heap that point at condemned objects.
+/// Slots in the heap that point at young objects.
 struct PendingSlots {
     cage: Cage,
     slots: Vec<u32>,
-}
-
-impl PendingSlots {
-    #[inline]
-    fn visit_remembered(&mut self, slot: u32) {
-        let value = self.cage.load(slot);
-        if is_pointer(value) && self.cage.is_young(value) {
-            prefetch(self.cage.address(value));
-            self.slots.push(slot);
-        }
-    }
 }
 
 impl Tracer for PendingSlots {
@@ -90,7 +79,6 @@ impl Tracer for PendingSlots {
         let value = unsafe { (slot as *const u32).read() };
         // Not only condemned targets: a large object that was kept young must be remembered too.
         if is_pointer(value) && self.cage.is_young(value) {
-            prefetch(self.cage.address(value));
             self.slots.push(slot as u32);
         }
     }
@@ -124,7 +112,8 @@ impl<M: ObjectModel> Scavenger<'_, M> {
     #[inline(never)]
     fn drain(&mut self) {
         let cage = self.pending.cage;
-        while let Some(slot) = self.pending.slots.pop() {
+        let mut queue = PrefetchQueue::default();
+        while let Some(slot) = queue.next(cage, &mut self.pending.slots, |slot| cage.load(slot)) {
             let object = self.evacuate(cage, cage.load(slot) - 1);
             cage.store(slot, object + 1);
             if cage.flags_at(object) & !cage.flags_at(slot) & flag::YOUNG != 0 {

@@ -21,11 +21,13 @@ thread_local! {
     pub static FINALIZED: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
 }
 
+#[inline]
 pub fn read(address: usize) -> u32 {
     // SAFETY: tests pass addresses of live objects.
     unsafe { (address as *const u32).read() }
 }
 
+#[inline]
 pub fn write(address: usize, value: u32) {
     // SAFETY: as in `read`.
     unsafe { (address as *mut u32).write(value) }
@@ -36,14 +38,17 @@ pub fn write(address: usize, value: u32) {
 pub struct Object(pub usize);
 
 impl Object {
+    #[inline]
     pub fn tagged(self) -> u32 {
         self.0 as u32 + 1
     }
 
+    #[inline]
     pub fn length(self) -> usize {
         read(self.0 + 4) as usize >> 3
     }
 
+    #[inline]
     pub fn size(self) -> usize {
         HEADER + 4 * self.length()
     }
@@ -52,6 +57,7 @@ impl Object {
         read(self.0 + 8)
     }
 
+    #[inline]
     pub fn slot(self, index: usize) -> usize {
         self.0 + HEADER + 4 * index
     }
@@ -60,6 +66,7 @@ impl Object {
         read(self.slot(index))
     }
 
+    #[inline]
     pub fn set(self, index: usize, value: u32) {
         write(self.slot(index), value);
         // SAFETY: tests pass live objects.
@@ -71,6 +78,7 @@ impl Object {
         unsafe { is_young(self.0) }
     }
 
+    #[inline]
     pub fn write_header(self, shape: u32, kind: Kind, length: usize, identity: u32) {
         write(self.0, shape);
         write(self.0 + 4, (length as u32) << 3 | (kind as u32) << 1);
@@ -84,6 +92,7 @@ pub struct Model;
 unsafe impl ObjectModel for Model {
     const TOMBSTONE: u32 = TOMBSTONE;
 
+    #[inline]
     unsafe fn size(object: usize) -> usize {
         Object(object).size()
     }

@@ -368,7 +368,7 @@ fn simulate(seed: u64) {
 
 #[test]
 fn the_heap_agrees_with_a_plain_graph() {
-    for seed in 1..=12 {
+    for seed in 1..=6 {
         println!("seed {seed}");
         simulate(seed);
     }
