@@ -290,3 +290,33 @@ fn verification_finds_a_missing_root() {
     world.roots.precise.push(object.tagged());
     world.collect(Minor);
 }
+
+#[test]
+fn slots_in_freed_memory_are_no_longer_remembered() {
+    type Free = fn(&mut World, Object);
+    let shrink: Free = |world, holder| {
+        let size = holder.size();
+        holder.write_header(IMMORTAL_SHAPE, Kind::Strong, 0, 0);
+        // SAFETY: the header has the new size.
+        unsafe { world.heap.shrink(holder.0, size, HEADER) };
+    };
+    let trim: Free = |world, holder| {
+        // SAFETY: nothing refers to the holder, and it gets its header at once.
+        let trimmed = Object(unsafe { world.heap.trim_left(holder.0, holder.size() - HEADER) });
+        trimmed.write_header(IMMORTAL_SHAPE, Kind::Strong, 0, 0);
+    };
+    let sweep: Free = |world, _| world.collect(Major);
+    for free in [shrink, trim, sweep] {
+        let mut world = World::new(Options::default());
+        let [neighbour, holder] =
+            [0, 200].map(|length| world.allocate(Old, Kind::Strong, length, 0));
+        let target = world.young(0);
+        holder.set(100, target.tagged());
+        watch(&mut world, target);
+        world.roots.words = vec![neighbour.0 + 1, target.0 + 1];
+        free(&mut world, holder);
+        world.roots.words.clear();
+        world.collect(Minor);
+        assert_eq!(world.roots.table, []);
+    }
+}
