@@ -1,0 +1,113 @@
+//! The numbered table of generated routines, which are made with the interpreter at build time.
+//!
+//! Arguments are in the C argument registers from the second on, so that a stub can hand over to
+//! an entry without moving them. The result is in the C result register. Unless a stub says
+//! otherwise it may run scripts, is called with an aligned stack, and preserves only the frame
+//! pointer and the cage register.
+
+macro_rules! stubs {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Stub {
+            $($(#[$doc])* $name),*
+        }
+
+        impl Stub {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+        }
+    };
+}
+
+stubs! {
+    // ---- Between Rust and JavaScript
+
+    /// A C function: (cage, callee, new target, count, receiver, arguments). Leaves an entry frame,
+    /// checks the stack, and calls anything callable. Gives the result or `EXCEPTION`. Rust may pass
+    /// oddballs without the cage base, here and as results of entries, so both are widened anew.
+    Enter,
+    /// Where `Resume` goes, with the frame pointer of an entry frame, to make it give `EXCEPTION`.
+    LeaveWithException,
+    /// Calls the entry whose address is in the first C argument register. Leaves an exit frame,
+    /// and goes to the unwinder if the low half of the result is `EXCEPTION`.
+    CallRust,
+    /// The same for an entry whose result is raw, and is not to be widened.
+    CallRustRaw,
+    /// Sets the stack pointer, copies words there, sets the frame pointer, puts a value in the C
+    /// result register and jumps: all as `cage::RESUME_…` say.
+    Resume,
+
+    // ---- Values of `ClosureSite::entry`
+
+    /// Calls `Entry::PrepareFirstCall`, and then the site's new entry.
+    FirstCall,
+    Interpret,
+    /// Leaves a frame with function, count and new target, and calls `Entry::CallNative`.
+    CallNative,
+    /// `Function.prototype.call`.
+    FunctionCall,
+    /// `Function.prototype.apply`.
+    FunctionApply,
+    /// A bound function that is called. One that is constructed goes on to `CallNative`.
+    CallBound,
+
+    // ---- Ways into a whole interpreter frame, from its frame pointer and the accumulator, in the
+    // C result register. They work out the stack pointer.
+
+    /// Goes on at `frame::BYTECODE_ADDRESS`.
+    ResumeInterpreter,
+    /// The return address in a rebuilt frame: goes on one byte after `frame::BYTECODE_ADDRESS`.
+    ReturnToInterpreter,
+    /// The same after a setter: the accumulator comes from the word just below the frame.
+    ReturnToInterpreterAfterStore,
+    /// Goes on in baseline code, at the start of a bytecode whose machine address is in
+    /// `frame::BYTECODE_ADDRESS`.
+    ResumeBaseline,
+
+    // ---- For optimised code
+
+    /// Called by a failed guard, with any stack alignment; the return address tells which guard.
+    /// Saves every register, calls `Entry::DeoptimizeEager` from an exit frame, and resumes.
+    DeoptimizeEager,
+    /// Returned to, in place of invalid code. The same, with `Entry::DeoptimizeLazy`.
+    DeoptimizeLazy,
+
+    // ---- Inline caches and operators. Each has the arguments and the meaning of the entry with
+    // its name, and handles the common cases, megamorphic ones included, in machine code.
+
+    GetNamed,
+    GetNamedFromSuper,
+    GetKeyed,
+    GetIteratedElement,
+    SetNamed,
+    SetKeyed,
+    TestIn,
+    LdaGlobal,
+    StaGlobal,
+    TestInstanceOf,
+    CreateReceiver,
+    CreateClosure,
+    Concatenate,
+    ForInKeys,
+    /// `GetNamed` that goes straight to the stub cache.
+    GetNamedMegamorphic,
+    SetNamedMegamorphic,
+    /// (left, right, slot), as `Entry::Binary`.
+    Add,
+    /// (left, right, slot), as `Entry::Compare`.
+    TestEqual,
+    TestStrictEqual,
+    /// (value). Runs no script.
+    TypeOf,
+    /// (callee, new target, receiver, array): calls anything with an array's or arguments object's
+    /// elements, or else with what `Entry::ListFromArrayLike` gives. Checks the stack.
+    CallWithArray,
+}
+
+impl Stub {
+    /// Where its address is, from the cage base.
+    pub const fn offset(self) -> i32 {
+        crate::cage::STUBS + 8 * self as i32
+    }
+}
+
+const _: () = assert!(crate::cage::STUBS + 8 * Stub::ALL.len() as i32 <= crate::cage::ISOLATE);
