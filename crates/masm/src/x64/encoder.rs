@@ -569,14 +569,12 @@ impl Encoder {
         self.emit(Opcode::prefixed(width, 0xF22C), to.code(), from);
     }
 
-    /// `movd` or `movq`.
-    pub fn mov_to_xmm(&mut self, width: Width, to: FloatRegister, from: Register) {
-        self.emit(Opcode::prefixed(width, 0x666E), to.code(), from.into());
+    pub fn movq_to_xmm(&mut self, to: FloatRegister, from: Register) {
+        self.emit(Opcode::prefixed(W64, 0x666E), to.code(), from.into());
     }
 
-    /// `movd` or `movq`.
-    pub fn mov_from_xmm(&mut self, width: Width, to: Register, from: FloatRegister) {
-        self.emit(Opcode::prefixed(width, 0x667E), from.code(), to.into());
+    pub fn movq_from_xmm(&mut self, to: Register, from: FloatRegister) {
+        self.emit(Opcode::prefixed(W64, 0x667E), from.code(), to.into());
     }
 
     /// From SSE4.1.

@@ -162,9 +162,12 @@ impl MacroAssembler {
         let place = match value {
             Operand::Immediate(constant) => match encodable(width, constant) {
                 Some(constant) => {
-                    return self
-                        .encoder
-                        .arithmetic_immediate(operation, width, to.into(), constant);
+                    return self.encoder.arithmetic_immediate(
+                        operation,
+                        width,
+                        to.into(),
+                        constant,
+                    );
                 }
                 None => self.in_register(width, value, to).into(),
             },

@@ -81,11 +81,11 @@ impl MacroAssembler {
     }
 
     pub fn bits_to_f64(&mut self, to: FloatRegister, from: Register) {
-        self.encoder.mov_to_xmm(W64, to, from);
+        self.encoder.movq_to_xmm(to, from);
     }
 
     pub fn f64_to_bits(&mut self, to: Register, from: FloatRegister) {
-        self.encoder.mov_from_xmm(W64, to, from);
+        self.encoder.movq_from_xmm(to, from);
     }
 }
 
