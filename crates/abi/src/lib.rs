@@ -11,10 +11,12 @@ pub mod handler;
 pub mod immortal;
 mod instance_type;
 pub mod layout;
+pub mod optimized;
 pub mod plan;
 mod shape;
 pub mod stub;
 mod tagged;
+pub mod translation;
 pub mod view;
 
 pub use instance_type::InstanceType;
