@@ -1,0 +1,223 @@
+//! A regexp, and the choice of engine for each match.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use upshift_masm::CodeSpace;
+
+use crate::bytecode::Program;
+use crate::native::NativeCode;
+use crate::subject::{Encoding, Unit, pair_around};
+use crate::{Context, Flags, GroupName, MatchError, Subject, SyntaxError};
+use crate::{compiler, interpreter, parser};
+
+/// Both ends of a group that took no part in the match.
+pub const UNMATCHED: u32 = u32::MAX;
+
+/// Making machine code costs about as much as interpreting over this many units.
+const HOT: usize = 4000;
+/// What a call counts for, beyond the length of its subject.
+const HEAT_PER_CALL: usize = 50;
+/// After this many polls, a match that is being interpreted starts again in machine code.
+const PATIENCE: u64 = 5000;
+
+/// Checks a pattern's syntax without compiling it. `stack_limit` is as in [`Context`].
+pub fn validate(pattern: &[u16], flags: Flags, stack_limit: usize) -> Result<(), SyntaxError> {
+    parser::parse(pattern, flags, None, stack_limit).map(drop)
+}
+
+/// A valid pattern, and the code that has been made for it so far.
+///
+/// Its machine code lives in the [`CodeSpace`] that it met first, so it belongs to one isolate.
+#[derive(Debug)]
+pub struct Regexp {
+    pattern: Box<[u16]>,
+    flags: Flags,
+    group_count: usize,
+    names: Vec<GroupName>,
+    /// By [`Encoding`].
+    compiled: [OnceLock<Box<Compiled>>; 2],
+}
+
+#[derive(Debug)]
+struct Compiled {
+    program: Program,
+    heat: AtomicUsize,
+    /// Holds `None` if machine code could not be made, so that it is not tried again.
+    native: OnceLock<Option<NativeCode>>,
+}
+
+impl Compiled {
+    fn tier_up(&self, code_space: &mut CodeSpace) -> Option<&NativeCode> {
+        self.native
+            .get_or_init(|| NativeCode::new(&self.program, code_space))
+            .as_ref()
+    }
+
+    fn run<U: Unit>(
+        &self,
+        subject: &[U],
+        start: usize,
+        context: &mut Context,
+    ) -> Result<bool, MatchError> {
+        loop {
+            let registers = &mut context.scratch.registers;
+            registers.clear();
+            registers.resize(self.program.register_count, UNMATCHED);
+            let mut patience = u64::MAX;
+            match (self.native.get(), &mut context.code_space) {
+                (Some(Some(native)), _) => return native.run(subject, start, context),
+                (None, Some(code_space)) => {
+                    let heat = HEAT_PER_CALL + subject.len() - start;
+                    if self.heat.fetch_add(heat, Ordering::Relaxed) + heat >= HOT {
+                        self.tier_up(code_space);
+                        continue;
+                    }
+                    patience = PATIENCE;
+                }
+                _ => {}
+            }
+            match interpreter::run(&self.program, subject, start, patience, context)? {
+                Some(matched) => return Ok(matched),
+                None => self.heat.store(HOT, Ordering::Relaxed),
+            }
+        }
+    }
+}
+
+impl Regexp {
+    /// Checks the pattern, and leaves compiling to the first match. `stack_limit` is as in
+    /// [`Context`].
+    pub fn new(pattern: &[u16], flags: Flags, stack_limit: usize) -> Result<Self, SyntaxError> {
+        let (mut tree, _) = parser::parse(pattern, flags, None, stack_limit)?;
+        tree.names.sort_by_key(|name| name.groups[0]);
+        Ok(Self {
+            pattern: pattern.into(),
+            flags,
+            group_count: tree.group_count as usize,
+            names: tree.names,
+            compiled: Default::default(),
+        })
+    }
+
+    pub fn pattern(&self) -> &[u16] {
+        &self.pattern
+    }
+
+    pub fn flags(&self) -> Flags {
+        self.flags
+    }
+
+    /// The number of groups, counting the whole match as group 0.
+    pub fn capture_count(&self) -> usize {
+        self.group_count
+    }
+
+    /// The distinct names, in the order of their first groups.
+    pub fn group_names(&self) -> &[GroupName] {
+        &self.names
+    }
+
+    /// About how many bytes the regexp holds, apart from machine code. It grows as code is made.
+    pub fn size(&self) -> usize {
+        let programs = self
+            .compiled
+            .iter()
+            .filter_map(OnceLock::get)
+            .map(|compiled| {
+                let Program {
+                    instructions, sets, ..
+                } = &compiled.program;
+                let ranges: usize = sets
+                    .iter()
+                    .map(|set| size_of_val(set.members.ranges()))
+                    .sum();
+                size_of::<Compiled>()
+                    + size_of_val(&instructions[..])
+                    + size_of_val(&sets[..])
+                    + ranges
+            });
+        size_of::<Self>() + size_of_val(&*self.pattern) + programs.sum::<usize>()
+    }
+
+    /// Makes machine code for subjects as wide as this one now, not once the regexp is hot. Returns
+    /// whether there is machine code.
+    pub fn tier_up(&self, subject: Subject, context: &mut Context) -> Result<bool, MatchError> {
+        let encoding = match subject {
+            Subject::Latin1(_) => Encoding::Latin1,
+            Subject::Utf16(_) => Encoding::Utf16,
+        };
+        let compiled = self.compiled(encoding, context.stack_limit)?;
+        Ok(context
+            .code_space
+            .as_mut()
+            .is_some_and(|space| compiled.tier_up(space).is_some()))
+    }
+
+    /// Finds the first match at or after `start`; with the `y` flag, only at `start`. With `u` or
+    /// `v`, a start inside a surrogate pair means the start of the pair.
+    ///
+    /// On a match, `captures` gets the start and end of as many groups as it has room for, or
+    /// [`UNMATCHED`] twice. Otherwise it is left alone.
+    pub fn exec(
+        &self,
+        subject: Subject,
+        start: usize,
+        captures: &mut [u32],
+        context: &mut Context,
+    ) -> Result<bool, MatchError> {
+        let result = match subject {
+            Subject::Latin1(units) => self.search(units, start, context),
+            Subject::Utf16(units) => self.search(units, start, context),
+        };
+        context.scratch.release_excess();
+        if result == Ok(true) {
+            let count = captures.len().min(2 * self.group_count);
+            captures[..count].copy_from_slice(&context.scratch.registers[..count]);
+        }
+        result
+    }
+
+    fn search<U: Unit>(
+        &self,
+        subject: &[U],
+        mut start: usize,
+        context: &mut Context,
+    ) -> Result<bool, MatchError> {
+        if i32::try_from(subject.len()).is_err() {
+            return Err(MatchError::SubjectTooLong);
+        }
+        let compiled = self.compiled(U::ENCODING, context.stack_limit)?;
+        let program = &compiled.program;
+        start = start.max(subject.len().saturating_sub(program.max_distance_from_end));
+        if self.flags.is_either_unicode() && pair_around(subject, start).is_some() {
+            start -= 1;
+        }
+        if start.saturating_add(program.min_length) > subject.len() {
+            return Ok(false);
+        }
+        compiled.run(subject, start, context)
+    }
+
+    #[inline]
+    fn compiled(&self, encoding: Encoding, stack_limit: usize) -> Result<&Compiled, MatchError> {
+        match self.compiled[encoding as usize].get() {
+            Some(compiled) => Ok(compiled),
+            None => self
+                .compile(encoding, stack_limit)
+                .map_err(MatchError::Compile),
+        }
+    }
+
+    #[cold]
+    fn compile(&self, encoding: Encoding, stack_limit: usize) -> Result<&Compiled, SyntaxError> {
+        let mut program = compiler::compile(&self.pattern, self.flags, encoding, stack_limit)?;
+        program.instructions.shrink_to_fit();
+        let compiled = Compiled {
+            program,
+            heat: AtomicUsize::new(0),
+            native: OnceLock::new(),
+        };
+        Ok(self.compiled[encoding as usize].get_or_init(|| Box::new(compiled)))
+    }
+}

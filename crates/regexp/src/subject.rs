@@ -1,0 +1,141 @@
+//! The text being matched, and the operations on it that both engines share.
+
+use crate::UNMATCHED;
+use crate::tree::Direction;
+use crate::unicode::{self, case::Folding};
+
+/// A string to match against. Positions in it count units.
+#[derive(Clone, Copy, Debug)]
+pub enum Subject<'a> {
+    Latin1(&'a [u8]),
+    Utf16(&'a [u16]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Latin1,
+    Utf16,
+}
+
+impl Encoding {
+    pub fn highest_unit(self) -> u32 {
+        (1 << (8 * self.unit_size())) - 1
+    }
+
+    pub const fn unit_size(self) -> u8 {
+        match self {
+            Self::Latin1 => 1,
+            Self::Utf16 => 2,
+        }
+    }
+}
+
+/// A unit of a subject.
+pub trait Unit: Copy + Eq + Into<u32> {
+    const ENCODING: Encoding;
+
+    /// The index of the first unit that is one of these two, which fit in a unit.
+    fn find(units: &[Self], wanted: [u16; 2]) -> Option<usize>;
+}
+
+impl Unit for u8 {
+    const ENCODING: Encoding = Encoding::Latin1;
+
+    #[inline]
+    fn find(units: &[u8], [first, second]: [u16; 2]) -> Option<usize> {
+        if first == second {
+            memchr::memchr(first as u8, units)
+        } else {
+            memchr::memchr2(first as u8, second as u8, units)
+        }
+    }
+}
+
+impl Unit for u16 {
+    const ENCODING: Encoding = Encoding::Utf16;
+
+    #[inline]
+    fn find(units: &[u16], [first, second]: [u16; 2]) -> Option<usize> {
+        const BLOCK: usize = 16;
+        let is_wanted = |&unit: &u16| (unit == first) | (unit == second);
+        // With no early exit inside a block, this compiles to vector comparisons.
+        let lacks_it = |block: &&[u16; BLOCK]| {
+            !block
+                .iter()
+                .fold(false, |found, unit| found | is_wanted(unit))
+        };
+        let skipped = BLOCK * units.as_chunks().0.iter().take_while(lacks_it).count();
+        Some(skipped + units[skipped..].iter().position(is_wanted)?)
+    }
+}
+
+/// The code point of the surrogate pair that `position` splits, if it splits one.
+#[inline]
+pub fn pair_around<U: Unit>(subject: &[U], position: usize) -> Option<u32> {
+    let (&lead, &trail) = (
+        subject.get(position.checked_sub(1)?)?,
+        subject.get(position)?,
+    );
+    unicode::combine(lead.into(), trail.into())
+}
+
+/// The next code point in a direction, and the position past it.
+#[inline]
+pub fn code_point_at<U: Unit>(
+    subject: &[U],
+    position: usize,
+    direction: Direction,
+) -> Option<(u32, usize)> {
+    let step = if direction == Direction::Forward {
+        1
+    } else {
+        -1
+    };
+    let next = position.checked_add_signed(step)?;
+    match pair_around(subject, next) {
+        Some(code_point) => Some((code_point, next.wrapping_add_signed(step))),
+        None => Some(((*subject.get(position.min(next))?).into(), next)),
+    }
+}
+
+/// Matches the captured text once more, and returns the position past it. A group that has not
+/// matched is empty.
+pub fn match_again<U: Unit>(
+    subject: &[U],
+    position: usize,
+    [start, end]: [u32; 2],
+    direction: Direction,
+    folding: Option<Folding>,
+) -> Option<usize> {
+    if start == UNMATCHED || end == UNMATCHED {
+        return Some(position);
+    }
+    let captured = &subject[start as usize..end as usize];
+    let next = match direction {
+        Direction::Forward => position + captured.len(),
+        Direction::Backward => position.checked_sub(captured.len())?,
+    };
+    let candidate = subject.get(position.min(next)..position.max(next))?;
+    let Some(folding) = folding else {
+        return (candidate == captured).then_some(next);
+    };
+    // No character is equivalent to one of another length, so the two texts stay in step. Pairs
+    // are compared whole at their lead.
+    let mut index = 0;
+    while index < captured.len() {
+        let read = |text: &[U]| match pair_around(text, index + 1) {
+            Some(code_point) if folding == Folding::Unicode => code_point,
+            _ => text[index].into(),
+        };
+        let character = read(captured);
+        if !folding.are_equivalent(character, read(candidate)) {
+            return None;
+        }
+        index += if character < unicode::FIRST_ASTRAL {
+            1
+        } else {
+            2
+        };
+    }
+    Some(next)
+}

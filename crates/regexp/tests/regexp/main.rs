@@ -1,0 +1,7 @@
+//! Both engines, at both widths, against expected values and against each other.
+
+mod engines;
+mod limits;
+mod matching;
+mod random;
+mod syntax;
