@@ -88,7 +88,7 @@ pub enum Instruction {
         max: u32,
         otherwise: Target,
     },
-    /// Moves over a group's text.
+    /// Moves over a group's text. It may move even if it fails.
     BackReference {
         group: u32,
         direction: Direction,

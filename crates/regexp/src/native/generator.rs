@@ -318,6 +318,12 @@ impl Generator<'_> {
             } => self.span(set, min, max, self.label(otherwise)),
             Instruction::BackReference {
                 group,
+                direction: Direction::Forward,
+                folding: None,
+                otherwise,
+            } => self.exact_back_reference(group, self.label(otherwise)),
+            Instruction::BackReference {
+                group,
                 direction,
                 folding,
                 otherwise,
@@ -495,6 +501,29 @@ impl Generator<'_> {
             self.masm
                 .branch(Below, W64, POSITION, SPAN_MINIMUM, otherwise);
         }
+    }
+
+    /// The usual kind of back reference is short and fails early, so a call would dominate it.
+    fn exact_back_reference(&mut self, group: u32, otherwise: Label) {
+        let (cursor, end, done) = (SPAN_MINIMUM, SPAN_END, self.masm.new_label());
+        let (width, size) = (self.width_of(1), self.program.encoding.unit_size());
+        self.masm
+            .load(W32, cursor, slot(bytecode::Register::start_of(group)));
+        self.masm
+            .load(W32, end, slot(bytecode::Register::end_of(group)));
+        self.masm.branch(Equal, W32, end, crate::UNMATCHED, done);
+        // An unmatched start is above any end.
+        self.masm.branch(AboveOrEqual, W32, cursor, end, done);
+        let again = self.masm.here();
+        self.require(1, Direction::Forward, otherwise);
+        self.masm
+            .load(width, CHARACTER, SUBJECT.indexed(cursor, size, 0));
+        self.masm
+            .branch(NotEqual, width, CHARACTER, self.unit_at(0), otherwise);
+        self.advance(1);
+        self.masm.add(W32, cursor, cursor, 1);
+        self.masm.branch(Below, W32, cursor, end, again);
+        self.masm.bind(done);
     }
 
     fn skip(&mut self, offset: u16, stride: u16, set: SetId, otherwise: Label) {
