@@ -9,6 +9,15 @@ use crate::{ConstantIndex, Instructions, Register, RegisterFile, Slot, SlotKind,
 /// Something that only the front end looks into, such as a chain of scopes.
 pub type Opaque = Arc<dyn Any + Send + Sync>;
 
+/// Generators of any kind follow one protocol. The first call binds the parameters, suspends and
+/// returns the generator object; that suspension ignores the resume mode, so a `return` or `throw`
+/// before the start must not resume it. Afterwards, when a resumption comes back:
+/// - still marked as running, the generator has finished, and gives its bare return value;
+/// - suspended, a synchronous generator gives a complete iterator result;
+/// - suspended, an async generator has either called `RuntimeFunction::Await` or gives the bare
+///   value that it yields. It awaits by itself what it yields, returns, or is told to return.
+///
+/// An async function runs at once, gives its promise whenever it comes back, and never throws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FunctionKind {
     /// Returns its completion value. Called with the global object as `this`.
@@ -33,7 +42,7 @@ pub enum FunctionKind {
 pub struct FunctionTemplate {
     /// The `name` property: empty for an anonymous function.
     pub name: Text,
-    /// What stack traces call an anonymous function, such as `Point.prototype.add`; may be empty.
+    /// What stack traces call an anonymous function, such as `Point.add`; may be empty.
     pub inferred_name: Text,
     pub kind: FunctionKind,
     pub is_async: bool,
@@ -43,6 +52,8 @@ pub struct FunctionTemplate {
     pub parameter_count: u32,
     /// The `length` property.
     pub length: u32,
+    /// A guess at how many properties it gives to `this`: its assignments, and its class's fields.
+    pub expected_properties: u32,
     /// What `toString` gives, in code units; for a constructor, its whole class.
     pub source: Range<u32>,
     pub body: FunctionBody,
@@ -53,6 +64,63 @@ pub enum FunctionBody {
     Compiled(Arc<Bytecode>),
     /// What the front end needs, besides the source, to compile the function on its first call.
     Lazy(Opaque),
+}
+
+/// A compiled module. Requests are named by their index.
+#[derive(Debug)]
+pub struct ModuleTemplate {
+    pub function: Arc<FunctionTemplate>,
+    /// In source order, without repeats.
+    pub requests: Box<[ModuleRequest]>,
+    /// The module's exported variables. They and the imports are the bindings that `LdaGlobal` and
+    /// `StaGlobal` find; its other variables live in registers and contexts.
+    pub bindings: Box<[ModuleBinding]>,
+    pub imports: Box<[ModuleImport]>,
+    pub exports: Box<[ModuleExport]>,
+}
+
+#[derive(Debug)]
+pub struct ModuleRequest {
+    pub specifier: Text,
+    /// Keys and values, sorted by key.
+    pub attributes: Box<[(Text, Text)]>,
+    pub position: u32,
+}
+
+#[derive(Debug)]
+pub struct ModuleBinding {
+    pub name: Text,
+    /// Starts as the hole, not as undefined.
+    pub has_dead_zone: bool,
+    pub is_constant: bool,
+}
+
+#[derive(Debug)]
+pub struct ModuleImport {
+    pub request: u32,
+    /// `None` for the namespace.
+    pub imported: Option<Text>,
+    pub local: Text,
+    pub position: u32,
+}
+
+#[derive(Debug)]
+pub enum ModuleExport {
+    /// `local` names one of the bindings.
+    Local {
+        name: Text,
+        local: Text,
+    },
+    /// `imported` is `None` for the namespace.
+    Indirect {
+        name: Text,
+        request: u32,
+        imported: Option<Text>,
+        position: u32,
+    },
+    Star {
+        request: u32,
+    },
 }
 
 /// One function's code.

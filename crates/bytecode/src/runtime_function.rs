@@ -61,4 +61,39 @@ runtime_functions! {
     SetLiteralPrototype,
     /// (target, source, excluded keys…): CopyDataProperties.
     CopyDataProperties,
+
+    /// (name, is_eval): for a function in a block of global code (Annex B.3.2). Unless the name is
+    /// a global `let`, `const` or `class`, or CanDeclareGlobalVar refuses it, declares it as a
+    /// `var` and gives true. Otherwise gives false.
+    DeclareHoistedGlobal,
+
+    /// (value): throws the TypeError for a value that is not iterable.
+    ThrowNotIterable,
+    /// (iterator): IteratorClose after a normal completion.
+    CloseIterator,
+    /// (iterator): IteratorClose after a throw, so whatever it throws itself is dropped.
+    CloseIteratorQuietly,
+    /// (value): gives the iterator of GetIterator(value, async), which wraps a synchronous one if
+    /// need be. Does not read the `next` of what it gives.
+    GetAsyncIterator,
+
+    /// (generator, value): subscribes to PromiseResolve(value), which may throw, so that its
+    /// outcome resumes the generator with mode 0 or 2. The caller then suspends. Gives the promise
+    /// of an async function or module, and undefined for an async generator.
+    Await,
+    /// (generator, value): resolves the promise of an async function or module, and gives it.
+    AsyncResolve,
+    /// (generator, reason): rejects the promise of an async function or module, and gives it.
+    AsyncReject,
+
+    /// (specifier, options): `import(…)` from the calling function's source. Gives a promise.
+    DynamicImport,
+    /// (): gives the `import.meta` of the calling function's module.
+    ImportMeta,
+
+    /// (value, is_async): gives GetDisposeMethod for a value that is not null or undefined. Throws
+    /// a TypeError if it is no object or has no such method.
+    GetDisposeMethod,
+    /// (error, suppressed): gives a new SuppressedError.
+    CreateSuppressedError,
 }
