@@ -62,7 +62,7 @@ macro_rules! for_each_heap_type {
         }
         /// Old. Goes with an object that has a shape of its own, such as a prototype.
         UniqueInfo {
-            is_watched: u32, validity: Maybe<ValidityCell>, instance_shape: Maybe<Shape>,
+            realm: Maybe<Realm>, validity: Maybe<ValidityCell>, instance_shape: Maybe<Shape>,
             derived_shapes: Maybe<FixedArray>
         }
         /// Old. `invalid` is zero while the facts that the cell stands for hold.
@@ -82,7 +82,8 @@ macro_rules! for_each_heap_type {
         ClosureSite {
             parameter_count: u32, entry: usize, flags: u16, closures: u16,
             vector: Maybe<FeedbackVector>, function_shape: Maybe<Shape>, realm: Realm,
-            script: Maybe<Script>, optimized: Maybe<Code>, native: usize, data: usize
+            script: Maybe<Script>, optimized: Maybe<Code>, native: usize, data: usize,
+            holder: u32
         }
         /// Old. Made on the site's first call. `code` is the address of the bytecode. In
         /// `constants` a primitive is itself and a jump table is a `FixedArray` of Smis: the first
@@ -101,12 +102,12 @@ macro_rules! for_each_heap_type {
         }
         /// Old. Optimised code. Young constants are loaded from `constants`, which is old.
         Code { entry: usize, id: u32, constants: FixedArray }
-        /// Old.
-        Script { source: Value, name: Value, module: Value, id: u32, data: Value }
+        /// Old. `bindings` is where its globals are looked for first: a module's own.
+        Script { name: Value, module: Value, bindings: Maybe<Object>, data: External }
         /// Old. `array_iteration` is valid while iterating over an array is known to be plain.
         Realm {
-            global_object: Value, lexicals: Value, array_prototype: Value, array_iteration: ValidityCell,
-            intrinsics: FixedArray, shapes: FixedArray, watches: FixedArray, natives: Value,
+            global_object: Object, lexicals: Object, array_prototype: Value, array_iteration: ValidityCell,
+            intrinsics: FixedArray, shapes: FixedArray, watches: FixedArray, native_sites: Maybe<ElementDictionary>,
             host_data: Value
         }
 

@@ -1,0 +1,3 @@
+impl crate::Isolate {
+    pub(crate) fn clear_stub_caches(&self) {}
+}

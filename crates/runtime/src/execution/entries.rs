@@ -1,0 +1,1 @@
+pub(crate) fn install_entries(_: &crate::Isolate) {}

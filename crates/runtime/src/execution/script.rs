@@ -1,0 +1,111 @@
+//! Scripts: source text, and positions in it.
+
+use std::sync::OnceLock;
+
+use upshift_bytecode::Text;
+
+use crate::{ClosureSite, External, Isolate, Script, Units, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScriptKind {
+    Classic,
+    Module,
+    /// From `eval` or `Function`.
+    Dynamic,
+    Builtin,
+}
+
+pub struct ScriptData {
+    pub source: Text,
+    pub kind: ScriptKind,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+/// A place in a script. Both count from 1, the column in code units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub line: u32,
+    pub column: u32,
+}
+
+fn ends_line(unit: u16) -> bool {
+    matches!(unit, 0x0a | 0x0d | 0x2028 | 0x2029)
+}
+
+impl Script {
+    /// `name` is a string, or undefined.
+    pub fn new(isolate: &Isolate, source: Text, name: Value, kind: ScriptKind) -> Self {
+        let size = match &source {
+            Text::Latin1(bytes) => bytes.len(),
+            Text::Utf16(units) => 2 * units.len(),
+        };
+        let script: Self = isolate.allocate_old_record();
+        script.set_name(name);
+        script.set_data(External::new(
+            isolate,
+            ScriptData {
+                source,
+                kind,
+                line_starts: OnceLock::new(),
+            },
+            size,
+        ));
+        script
+    }
+
+    pub fn contents(self, isolate: &Isolate) -> &ScriptData {
+        self.data().get(isolate)
+    }
+
+    pub fn source(self, isolate: &Isolate) -> Units<'_> {
+        (&self.contents(isolate).source).into()
+    }
+
+    pub fn is_builtin(self, isolate: &Isolate) -> bool {
+        self.contents(isolate).kind == ScriptKind::Builtin
+    }
+
+    pub fn locate(self, isolate: &Isolate, position: u32) -> Location {
+        let source = self.source(isolate);
+        let starts = self.contents(isolate).line_starts.get_or_init(|| {
+            let is_break = |&index: &usize| {
+                ends_line(source.at(index))
+                    && (source.at(index), source.get(index + 1)) != (0x0d, Some(0x0a))
+            };
+            std::iter::once(0)
+                .chain(
+                    (0..source.len())
+                        .filter(is_break)
+                        .map(|index| index as u32 + 1),
+                )
+                .collect()
+        });
+        let line = starts.partition_point(|&start| start <= position);
+        Location {
+            line: line as u32,
+            column: position - starts[line - 1] + 1,
+        }
+    }
+
+    /// The line that has this position, without its ending.
+    pub fn line_at(self, isolate: &Isolate, position: u32) -> Units<'_> {
+        let source = self.source(isolate);
+        let rest = source
+            .slice((position + 1 - self.locate(isolate, position).column) as usize..source.len());
+        rest.slice(0..rest.iter().position(ends_line).unwrap_or(rest.len()))
+    }
+}
+
+impl ClosureSite {
+    /// The script and the position of the bytecode that covers an offset. None for a builtin.
+    pub fn source_position(self, isolate: &Isolate, offset: u32) -> Option<(Script, u32)> {
+        let script = self.script().filter(|script| !script.is_builtin(isolate))?;
+        let position = self
+            .bytecode(isolate)
+            .and_then(|bytecode| bytecode.position_at(offset));
+        Some((
+            script,
+            position.unwrap_or(self.template(isolate)?.source.start),
+        ))
+    }
+}

@@ -1,0 +1,64 @@
+//! Rust values that the collected heap owns.
+
+use std::any::Any;
+
+use super::types::External;
+use crate::Isolate;
+
+struct Contents {
+    counted_bytes: usize,
+    value: Box<dyn Any + Send>,
+}
+
+impl External {
+    /// `counted_bytes` go towards the memory limit until the value is dropped. Being `Send`, the
+    /// value can't hold a `Value`.
+    pub fn new(isolate: &Isolate, value: impl Any + Send, counted_bytes: usize) -> Self {
+        let external: Self = isolate.allocate_record();
+        let contents = Box::new(Contents {
+            counted_bytes,
+            value: Box::new(value),
+        });
+        external.set_pointer(Box::into_raw(contents) as usize);
+        isolate.add_external_bytes(counted_bytes);
+        // SAFETY: the object is new.
+        unsafe {
+            isolate
+                .heap
+                .register_finalizer(external.as_value().address())
+        };
+        external
+    }
+
+    /// Borrows the value, for as long as nothing can collect. Panics if it has another type.
+    #[inline]
+    pub fn get<T: Any>(self, isolate: &Isolate) -> &T {
+        self.try_get(isolate)
+            .expect("an external value has another type")
+    }
+
+    #[inline]
+    pub fn try_get<T: Any>(self, _: &Isolate) -> Option<&T> {
+        // SAFETY: the contents live until a collection finds this object dead.
+        unsafe { &*(self.pointer() as *const Contents) }
+            .value
+            .downcast_ref()
+    }
+
+    /// Changes how many bytes the value counts for.
+    pub fn recount(self, isolate: &Isolate, counted_bytes: usize) {
+        // SAFETY: as in `try_get`; borrows of the contents cover only their value.
+        let before = unsafe {
+            (&raw mut (*(self.pointer() as *mut Contents)).counted_bytes).replace(counted_bytes)
+        };
+        isolate.remove_external_bytes(before);
+        isolate.add_external_bytes(counted_bytes);
+    }
+
+    /// # Safety
+    /// The object is dead.
+    pub(crate) unsafe fn drop_contents(self) -> usize {
+        // SAFETY: the pointer came from `Box::into_raw`, and is dropped once.
+        unsafe { Box::from_raw(self.pointer() as *mut Contents) }.counted_bytes
+    }
+}

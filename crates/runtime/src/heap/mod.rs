@@ -1,0 +1,22 @@
+//! Values and heap objects as Rust sees them. Every raw access to the heap is in this folder.
+//!
+//! The collector scans the native stack conservatively, so a [`Value`] in a local variable is safe.
+//! One in Rust's own heap is not, across anything that takes `&mut Isolate`: use a [`List`] there.
+
+mod allocate;
+mod arrays;
+mod external;
+mod immortals;
+mod list;
+mod model;
+pub mod names;
+mod roots;
+pub(crate) mod types;
+mod value;
+
+pub(crate) use immortals::initialize_immortals;
+pub use list::List;
+pub(crate) use model::Model;
+pub(crate) use roots::RootSet;
+pub use roots::{Retained, Root};
+pub use value::{Value, Variant};

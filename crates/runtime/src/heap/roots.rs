@@ -1,0 +1,161 @@
+//! The precise roots, and the running of a collection.
+
+use std::cell::{Cell, RefCell};
+
+use upshift_gc::{Collection, Liveness, Roots, Tracer};
+
+use super::Value;
+use crate::{Isolate, JsResult, Termination};
+
+/// The values that an isolate holds directly. Each starts as Smi 0.
+#[derive(Clone, Copy, Debug)]
+pub enum Root {
+    Exception,
+    /// The script that the pending exception was thrown in.
+    ThrowScript,
+    /// The realm to use when no function is running.
+    EnteredRealm,
+    NullPrototypeShapes,
+    NumberStrings,
+    SymbolRegistry,
+    Microtasks,
+    /// The targets of weak references that were used in this turn.
+    KeptObjects,
+    FinalizationRegistries,
+    RejectedPromises,
+    /// The arrays that `join` is in the middle of.
+    JoinStack,
+    RegExpCache,
+    RegExpLastMatch,
+    EvalCache,
+    Modules,
+    Last,
+}
+
+/// Keeps a value alive from Rust's own heap, until it is given to `Isolate::release`.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Retained(u32);
+
+#[derive(Default)]
+pub(crate) struct RootSet {
+    fixed: [Cell<u32>; Root::Last as usize],
+    retained: RefCell<Vec<u32>>,
+    free: RefCell<Vec<u32>>,
+    /// Values on their way to the stack, by address and count. They are scanned as it is.
+    pub(crate) in_transit: RefCell<Vec<(usize, usize)>>,
+    /// Counts chances to collect, for the stress mode.
+    chances: Cell<u32>,
+}
+
+impl Isolate {
+    #[inline]
+    pub fn root(&self, root: Root) -> Value {
+        Value::widen(self.roots.fixed[root as usize].get(), self.base())
+    }
+
+    #[inline]
+    pub fn set_root(&self, root: Root, value: impl Into<Value>) {
+        self.roots.fixed[root as usize].set(value.into().tagged().0);
+    }
+
+    pub fn retain(&self, value: impl Into<Value>) -> Retained {
+        let mut retained = self.roots.retained.borrow_mut();
+        let index = self.roots.free.borrow_mut().pop().unwrap_or_else(|| {
+            retained.push(0);
+            retained.len() as u32 - 1
+        });
+        retained[index as usize] = value.into().tagged().0;
+        Retained(index)
+    }
+
+    pub fn retained(&self, handle: &Retained) -> Value {
+        Value::widen(self.roots.retained.borrow()[handle.0 as usize], self.base())
+    }
+
+    /// Gives the value one last time.
+    pub fn release(&self, handle: Retained) -> Value {
+        let value = self.retained(&handle);
+        self.roots.retained.borrow_mut()[handle.0 as usize] = 0;
+        self.roots.free.borrow_mut().push(handle.0);
+        value
+    }
+
+    pub fn collect(&mut self, collection: Collection) {
+        let started = self.options.trace_gc.then(std::time::Instant::now);
+        let stack_end = (self.stack_end.get() != 0).then(|| self.stack_end.get());
+        // SAFETY: `&mut self` shows that no heap bytes are borrowed and no object is half made.
+        unsafe {
+            self.heap
+                .collect(collection, stack_end, &mut IsolateRoots(self))
+        };
+        self.adjust_pretenuring();
+        if let Some(started) = started {
+            self.trace_collection(collection, started.elapsed());
+        }
+    }
+
+    /// Runs the collections that allocation has asked for.
+    pub(crate) fn collect_if_due(&mut self) -> JsResult<()> {
+        if let Some(interval) = self.options.gc_interval {
+            let chances = self.roots.chances.get().wrapping_add(1);
+            self.roots.chances.set(chances);
+            if chances.is_multiple_of(interval) {
+                let is_major = (chances / interval).is_multiple_of(8);
+                self.collect(if is_major {
+                    Collection::Major
+                } else {
+                    Collection::Minor
+                });
+            }
+        }
+        while let Some(collection) = self.heap.requested_collection() {
+            self.collect(collection);
+            if collection == Collection::Major && self.heap.is_over_limit() {
+                return Err(self.terminate(Termination::OutOfMemory));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn heap_statistics(&self) -> upshift_gc::Statistics {
+        self.heap.statistics()
+    }
+}
+
+struct IsolateRoots<'a>(&'a Isolate);
+
+// SAFETY: the slots are in cells or vectors that nothing else touches during a collection.
+unsafe impl Roots for IsolateRoots<'_> {
+    fn trace(&mut self, collection: Collection, tracer: &mut impl Tracer) {
+        let roots = &self.0.roots;
+        for cell in &roots.fixed {
+            tracer.slot(cell.as_ptr() as usize);
+        }
+        let retained = roots.retained.borrow_mut().as_mut_ptr_range();
+        tracer.slots(retained.start as usize, retained.end as usize);
+        if collection == Collection::Major {
+            self.0.for_each_code_in_use(|code| tracer.old_value(code.0));
+        }
+    }
+
+    fn conservative_ranges(&mut self, scan: &mut impl FnMut(&[usize])) {
+        for &(address, count) in self.0.roots.in_transit.borrow().iter() {
+            // SAFETY: whoever listed the range keeps it alive until it is taken off the list.
+            scan(unsafe { std::slice::from_raw_parts(address as *const usize, count) });
+        }
+    }
+
+    fn sweep(&mut self, liveness: &Liveness) {
+        if liveness.collection() == Collection::Major {
+            let is_live = |word: u32| liveness.new_value(word).is_some();
+            self.0.strings.borrow_mut().sweep(is_live);
+            self.0.dependencies.borrow_mut().sweep(is_live);
+            self.0.sweep_code(is_live);
+            self.0.clear_stub_caches();
+        }
+    }
+
+    fn sampled(&mut self, site: u32, survived: bool) {
+        self.0.record_sample(site, survived);
+    }
+}

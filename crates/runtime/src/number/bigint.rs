@@ -1,0 +1,216 @@
+//! BigInts. Those that fit in 128 bits use the machine's arithmetic, and the others `dashu`'s.
+
+use std::cmp::Ordering;
+
+use dashu_int::ops::{BitTest, UnsignedAbs};
+use dashu_int::{IBig, Sign, UBig};
+use upshift_bytecode::Opcode;
+use upshift_gc::Generation;
+
+use crate::{BigInt, Isolate, JsResult, Units};
+
+/// Small enough that no one operation outlasts a time limit by much.
+pub const MAX_BIGINT_BITS: usize = 1 << 24;
+
+impl BigInt {
+    #[inline]
+    fn from_words(isolate: &Isolate, is_negative: bool, words: &[u64]) -> Self {
+        let bigint: Self = isolate.allocate_with_tail(words.len() as u32, Generation::Young);
+        bigint.set_is_negative((is_negative && !words.is_empty()).into());
+        (0..)
+            .zip(words)
+            .for_each(|(index, &word)| bigint.set(index, word));
+        bigint
+    }
+
+    #[inline]
+    pub fn from_i128(isolate: &Isolate, value: i128) -> Self {
+        let magnitude = value.unsigned_abs();
+        let length = (128 - magnitude.leading_zeros()).div_ceil(64) as usize;
+        Self::from_words(
+            isolate,
+            value < 0,
+            &[magnitude as u64, (magnitude >> 64) as u64][..length],
+        )
+    }
+
+    /// Throws a RangeError past the maximum size.
+    pub fn new(isolate: &Isolate, value: &IBig) -> JsResult<Self> {
+        let (sign, words) = value.as_sign_words();
+        check_size(isolate, 64 * words.len())?;
+        Ok(Self::from_words(isolate, sign == Sign::Negative, words))
+    }
+
+    /// StringToBigInt.
+    pub fn parse(units: Units) -> Option<IBig> {
+        let text = super::trimmed_ascii(units)?;
+        match (super::split_radix_prefix(&text), text.strip_prefix('-')) {
+            _ if text.is_empty() => Some(IBig::ZERO),
+            (Some((radix, digits)), _) => super::parse_digits(digits, radix).map(IBig::from),
+            (_, Some(digits)) => {
+                super::parse_digits(digits, 10).map(|magnitude| -IBig::from(magnitude))
+            }
+            _ => super::parse_digits(text.strip_prefix('+').unwrap_or(&text), 10).map(IBig::from),
+        }
+    }
+
+    pub fn to_ibig(self) -> IBig {
+        let magnitude = match self.length() as usize {
+            length @ ..=16 => {
+                let mut words = [0; 16];
+                words
+                    .iter_mut()
+                    .zip(self.iter())
+                    .for_each(|(place, word)| *place = word);
+                UBig::from_words(&words[..length])
+            }
+            _ => UBig::from_words(&self.iter().collect::<Vec<_>>()),
+        };
+        IBig::from_parts(
+            if self.is_negative() != 0 {
+                Sign::Negative
+            } else {
+                Sign::Positive
+            },
+            magnitude,
+        )
+    }
+
+    #[inline]
+    pub fn to_i128(self) -> Option<i128> {
+        let magnitude = (self.length() <= 2).then(|| {
+            self.iter()
+                .rev()
+                .fold(0, |high, word| high << 64 | u128::from(word))
+        })?;
+        let value = i128::try_from(magnitude).ok()?;
+        Some(if self.is_negative() != 0 {
+            -value
+        } else {
+            value
+        })
+    }
+
+    /// The value modulo 2⁶⁴.
+    pub fn to_u64_wrapping(self) -> u64 {
+        let low = self.iter().next().unwrap_or(0);
+        if self.is_negative() != 0 {
+            low.wrapping_neg()
+        } else {
+            low
+        }
+    }
+
+    pub fn to_f64(self) -> f64 {
+        self.to_ibig().to_f64().value()
+    }
+
+    pub fn is_zero(self) -> bool {
+        self.length() == 0
+    }
+
+    pub fn compare(self, other: Self) -> Ordering {
+        let magnitudes = self
+            .length()
+            .cmp(&other.length())
+            .then_with(|| self.iter().rev().cmp(other.iter().rev()));
+        let signed = if self.is_negative() != 0 {
+            magnitudes.reverse()
+        } else {
+            magnitudes
+        };
+        other.is_negative().cmp(&self.is_negative()).then(signed)
+    }
+
+    /// None if the number is NaN.
+    pub fn compare_number(self, number: f64) -> Option<Ordering> {
+        match IBig::try_from(number.trunc()) {
+            Ok(whole) if number.is_finite() => Some(
+                self.to_ibig()
+                    .cmp(&whole)
+                    .then(0.0.partial_cmp(&number.fract())?),
+            ),
+            _ => 0.0.partial_cmp(&number),
+        }
+    }
+
+    /// One of the bytecodes from `Add` to `ShiftRightUnsigned`.
+    pub fn binary(self, isolate: &Isolate, opcode: Opcode, other: Self) -> JsResult<Self> {
+        if let (Some(left), Some(right)) = (self.to_i128(), other.to_i128())
+            && let Some(result) = small_binary(opcode, left, right)
+        {
+            return Ok(Self::from_i128(isolate, result));
+        }
+        let (left, right) = (self.to_ibig(), other.to_ibig());
+        let is_negative = other.is_negative() != 0;
+        let count = || usize::try_from((&right).unsigned_abs()).unwrap_or(usize::MAX);
+        let result = match opcode {
+            Opcode::Add => left + right,
+            Opcode::Subtract => left - right,
+            Opcode::Multiply => {
+                check_size(isolate, left.bit_len() + right.bit_len()).map(|()| left * right)?
+            }
+            Opcode::Divide | Opcode::Remainder if other.is_zero() => {
+                return Err(isolate.range_error("Division by zero"));
+            }
+            Opcode::Divide => left / right,
+            Opcode::Remainder => left % right,
+            Opcode::BitAnd => left & right,
+            Opcode::BitOr => left | right,
+            Opcode::BitXor => left ^ right,
+            Opcode::Exponentiate if is_negative => {
+                return Err(isolate.range_error("Exponent must be non-negative"));
+            }
+            Opcode::Exponentiate if left.bit_len() <= 1 && !other.is_zero() => {
+                left.pow(2 - (other.get(0) & 1) as usize)
+            }
+            Opcode::Exponentiate => check_size(
+                isolate,
+                left.bit_len().saturating_sub(1).saturating_mul(count()),
+            )
+            .map(|()| left.pow(count()))?,
+            Opcode::ShiftLeft | Opcode::ShiftRight if self.is_zero() => left,
+            Opcode::ShiftLeft | Opcode::ShiftRight
+                if (opcode == Opcode::ShiftLeft) == is_negative =>
+            {
+                left >> count().min(MAX_BIGINT_BITS + 1)
+            }
+            Opcode::ShiftLeft | Opcode::ShiftRight => {
+                check_size(isolate, left.bit_len().saturating_add(count()))
+                    .map(|()| left << count())?
+            }
+            _ => {
+                return Err(
+                    isolate.type_error("BigInts have no unsigned right shift, use >> instead")
+                );
+            }
+        };
+        Self::new(isolate, &result)
+    }
+}
+
+fn check_size(isolate: &Isolate, bits: usize) -> JsResult<()> {
+    if bits > MAX_BIGINT_BITS {
+        Err(isolate.range_error("Maximum BigInt size exceeded"))
+    } else {
+        Ok(())
+    }
+}
+
+#[inline]
+fn small_binary(opcode: Opcode, left: i128, right: i128) -> Option<i128> {
+    let shift = u32::try_from(right).ok().filter(|&shift| shift < 127);
+    match opcode {
+        Opcode::Add => left.checked_add(right),
+        Opcode::Subtract => left.checked_sub(right),
+        Opcode::Multiply => left.checked_mul(right),
+        Opcode::Divide => left.checked_div(right),
+        Opcode::Remainder => left.checked_rem(right),
+        Opcode::BitAnd => Some(left & right),
+        Opcode::BitOr => Some(left | right),
+        Opcode::BitXor => Some(left ^ right),
+        Opcode::ShiftLeft => left.checked_mul(1 << shift?),
+        Opcode::ShiftRight => Some(left >> shift?),
+        _ => None,
+    }
+}

@@ -1,0 +1,438 @@
+//! Function objects, and the closure sites that they share.
+
+use std::cell::{OnceCell, RefCell};
+use std::sync::Arc;
+
+use upshift_abi::layout::{self, site_flags};
+use upshift_abi::stub::Stub;
+use upshift_abi::view::Fact;
+use upshift_abi::{Details, InstanceType, ShapeFlags};
+use upshift_bytecode::{Bytecode, FunctionKind, FunctionTemplate};
+
+use super::transition::Edge;
+use crate::heap::types::{read, write};
+use crate::tiering::FunctionTiers;
+use crate::*;
+
+/// What a site of a function in JavaScript has outside the heap.
+#[derive(Default)]
+pub struct FunctionData {
+    /// A builtin has none until its first call.
+    pub(crate) template: OnceCell<Arc<FunctionTemplate>>,
+    pub(crate) bytecode: OnceCell<Arc<Bytecode>>,
+    pub(crate) tiers: RefCell<FunctionTiers>,
+}
+
+impl ClosureSite {
+    fn allocate(isolate: &Isolate, realm: Realm, entry: Stub, flags: u16) -> Self {
+        let site: Self = isolate.allocate_old_record();
+        site.set_realm(realm);
+        site.set_entry((isolate.compilers.stub_address)(entry));
+        site.set_flags(flags);
+        if flags & site_flags::NATIVE == 0 {
+            site.set_data(Box::into_raw(Box::<FunctionData>::default()) as usize);
+            // SAFETY: the site is new.
+            unsafe { isolate.heap.register_finalizer(site.as_value().address()) };
+        }
+        site
+    }
+
+    /// The site of a function in a script.
+    pub fn new(
+        isolate: &Isolate,
+        realm: Realm,
+        script: Script,
+        template: Arc<FunctionTemplate>,
+    ) -> Self {
+        let is_plain =
+            template.kind == FunctionKind::Ordinary && !template.is_async && !template.is_generator;
+        let is_class = matches!(
+            template.kind,
+            FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor
+        );
+        let is_builtin = script.is_builtin(isolate);
+        let flag = |flag: u16, is_set: bool| if is_set { flag } else { 0 };
+        let flags = flag(
+            site_flags::NEEDS_RECEIVER,
+            is_plain || template.kind == FunctionKind::BaseConstructor,
+        ) | flag(
+            site_flags::HAS_PROTOTYPE,
+            is_plain || is_class || template.is_generator,
+        ) | flag(site_flags::SELF_HOSTED, is_builtin);
+        let site = Self::allocate(isolate, realm, Stub::FirstCall, flags);
+        site.set_script(Some(script));
+        site.set_parameter_count(template.parameter_count);
+        site.function_data(isolate)
+            .template
+            .get_or_init(|| template);
+        site
+    }
+
+    /// The site of a builtin, which a bound function or a callable proxy can have too. All callers
+    /// with the same function and realm get the same one.
+    pub fn of_native(isolate: &Isolate, realm: Realm, native: &'static NativeFunction) -> Self {
+        let key = std::ptr::from_ref(native) as u32;
+        let known = realm
+            .native_sites()
+            .unwrap_or_else(|| ElementDictionary::with_room_for(isolate, 8));
+        if let Some(entry) = known.find(key) {
+            return known.value_at(entry).expect();
+        }
+        let site = Self::new_native(isolate, realm, Intrinsic::Natives, native);
+        site.set_closures(2);
+        realm.set_native_sites(Some(known.insert(
+            isolate,
+            key,
+            site.into(),
+            Details::PLAIN,
+        )));
+        site
+    }
+
+    fn new_native(
+        isolate: &Isolate,
+        realm: Realm,
+        holder: Intrinsic,
+        native: &'static NativeFunction,
+    ) -> Self {
+        let site = match native.body {
+            Body::Rust(_) => Self::allocate(isolate, realm, Stub::CallNative, site_flags::NATIVE),
+            Body::Stub(stub) => Self::allocate(isolate, realm, stub, site_flags::NATIVE),
+            Body::Hosted { .. } => {
+                // Callers pad arguments before the first call compiles it, so the count is needed now.
+                let site = Self::allocate(isolate, realm, Stub::FirstCall, site_flags::SELF_HOSTED);
+                site.set_native(std::ptr::from_ref(native) as usize);
+                site.load_hosted(isolate);
+                site
+            }
+        };
+        site.set_native(std::ptr::from_ref(native) as usize);
+        site.set_holder(holder as u32);
+        site
+    }
+
+    /// Has calls go to a stub, which may go on to `Stub::CallNative`.
+    pub fn enter_through(self, isolate: &Isolate, stub: Stub) {
+        self.set_entry((isolate.compilers.stub_address)(stub));
+    }
+
+    #[inline(always)]
+    pub fn has_flag(self, flag: u16) -> bool {
+        self.flags() & flag != 0
+    }
+
+    /// The row of a builtin.
+    #[inline(always)]
+    pub fn native_function(self) -> Option<&'static NativeFunction> {
+        // SAFETY: the field is null, or was made from such a reference.
+        unsafe { (self.native() as *const NativeFunction).as_ref() }
+    }
+
+    /// The builtin object whose property a builtin is.
+    pub fn holder_intrinsic(self) -> Intrinsic {
+        Intrinsic::ALL[self.holder() as usize]
+    }
+
+    /// Panics for a function in Rust.
+    #[inline]
+    pub fn function_data(self, _: &Isolate) -> &FunctionData {
+        // SAFETY: the box lives until a collection finds the site dead.
+        unsafe { (self.data() as *const FunctionData).as_ref() }
+            .expect("the function is in JavaScript")
+    }
+
+    /// None for a function in Rust.
+    #[inline]
+    pub fn template(self, isolate: &Isolate) -> Option<&Arc<FunctionTemplate>> {
+        (self.data() != 0)
+            .then(|| self.function_data(isolate))?
+            .template
+            .get()
+    }
+
+    /// None for a function in Rust, and for one that has never been called.
+    #[inline]
+    pub fn bytecode(self, isolate: &Isolate) -> Option<&Arc<Bytecode>> {
+        (self.data() != 0)
+            .then(|| self.function_data(isolate))?
+            .bytecode
+            .get()
+    }
+
+    /// The name for stack traces and other reports.
+    pub fn debug_name(self, isolate: &Isolate) -> String {
+        match (self.native_function(), self.template(isolate)) {
+            (Some(native), _) => native.full_name(),
+            (_, Some(template)) if template.name.is_empty() => template.inferred_name.to_string(),
+            (_, template) => template
+                .map(|template| template.name.to_string())
+                .unwrap_or_default(),
+        }
+    }
+
+    /// # Safety
+    /// The site is dead.
+    pub(crate) unsafe fn drop_function_data(self) -> usize {
+        // SAFETY: the pointer came from `Box::into_raw`, and is dropped once.
+        let data = unsafe { Box::from_raw(self.data() as *mut FunctionData) };
+        data.bytecode
+            .get()
+            .map_or(0, |bytecode| crate::execution::counted_size(bytecode))
+    }
+
+    fn new_function_shape(self, isolate: &Isolate) -> Shape {
+        let template = self
+            .template(isolate)
+            .expect("the function is in JavaScript");
+        let prototype = match (
+            template.is_async && template.kind != FunctionKind::Module,
+            template.is_generator,
+        ) {
+            (false, false) => Intrinsic::FunctionPrototype,
+            (false, true) => Intrinsic::GeneratorFunctionPrototype,
+            (true, false) => Intrinsic::AsyncFunctionPrototype,
+            (true, true) => Intrinsic::AsyncGeneratorFunctionPrototype,
+        };
+        let has_prototype = self.has_flag(site_flags::HAS_PROTOTYPE);
+        let shape = function_shape(
+            isolate,
+            self.realm().intrinsic(isolate, prototype).into(),
+            has_prototype && !template.is_generator,
+            has_prototype,
+        );
+        let writable = match template.kind {
+            _ if !has_prototype => return shape,
+            FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor => Details::empty(),
+            _ => Details::WRITABLE,
+        };
+        shape.follow(
+            isolate,
+            Edge::Property(names::PROTOTYPE.name(), writable | Details::VIRTUAL),
+        )
+    }
+}
+
+/// Every constructor has the fields of `layout::Constructor`, whether or not it uses them.
+fn function_shape(
+    isolate: &Isolate,
+    prototype: Value,
+    is_constructor: bool,
+    has_prototype: bool,
+) -> Shape {
+    let constructor = if is_constructor {
+        ShapeFlags::CONSTRUCTOR
+    } else {
+        ShapeFlags::empty()
+    };
+    let extra_words = if is_constructor || has_prototype {
+        2
+    } else {
+        0
+    };
+    let blueprint = Blueprint {
+        extra_words,
+        ..Blueprint::new(InstanceType::Function).flags(ShapeFlags::CALLABLE | constructor)
+    };
+    let computed =
+        |key: PropertyKey| Edge::Property(key.name(), Details::CONFIGURABLE | Details::VIRTUAL);
+    Shape::root(isolate, prototype, blueprint)
+        .follow(isolate, computed(names::LENGTH))
+        .follow(isolate, computed(names::NAME))
+}
+
+impl Function {
+    #[inline]
+    fn allocate(isolate: &Isolate, shape: Shape, site: ClosureSite, context: Value) -> Self {
+        let function = Self::assume(Object::allocate(isolate, shape).into());
+        function.set_site(site);
+        function.set_context(context);
+        if i32::from(shape.header_size()) == layout::Constructor::SIZE {
+            write(function, layout::Constructor::prototype, Value::HOLE);
+        }
+        function
+    }
+
+    /// A closure of a function in a script. `context` is Smi 0 for none.
+    #[inline]
+    pub fn new(isolate: &Isolate, site: ClosureSite, context: Value) -> Self {
+        if site.closures() < 2 {
+            site.set_closures(site.closures() + 1);
+            match site.closures() {
+                1 => site.set_function_shape(Some(site.new_function_shape(isolate))),
+                _ => isolate.drop_specialized_code(site),
+            }
+        }
+        Self::allocate(
+            isolate,
+            site.function_shape().expect("the first closure set it"),
+            site,
+            context,
+        )
+    }
+
+    /// A builtin closure, which finds `captured` through `Call::captured`.
+    #[inline]
+    pub fn native(
+        isolate: &Isolate,
+        native: &'static NativeFunction,
+        captured: impl Into<Value>,
+    ) -> Self {
+        let realm = isolate.realm();
+        Self::allocate(
+            isolate,
+            native_shape(isolate, realm, native),
+            ClosureSite::of_native(isolate, realm, native),
+            captured.into(),
+        )
+    }
+
+    pub(crate) fn builtin(
+        isolate: &Isolate,
+        realm: Realm,
+        holder: Intrinsic,
+        native: &'static NativeFunction,
+        prototype: Option<Value>,
+    ) -> Self {
+        let shape = match prototype {
+            Some(prototype) => {
+                function_shape(isolate, prototype, native.role == Role::Constructor, false)
+            }
+            None => native_shape(isolate, realm, native),
+        };
+        let site = ClosureSite::new_native(isolate, realm, holder, native);
+        site.set_closures(1);
+        Self::allocate(isolate, shape, site, Value::ZERO)
+    }
+
+    pub(super) fn virtual_value(self, isolate: &Isolate, name: Name) -> Value {
+        let site = self.site();
+        let template = || {
+            site.template(isolate)
+                .expect("a function is builtin or has a template")
+        };
+        match (PropertyKey::Name(name), site.native_function()) {
+            (names::LENGTH, Some(native)) => Value::integer(isolate, native.length),
+            (names::LENGTH, None) => Value::integer(isolate, template().length),
+            (names::NAME, Some(native)) => isolate.intern_str(&native.full_name()).into(),
+            (names::NAME, None) => isolate.intern((&template().name).into()).into(),
+            _ => self.prototype_property(isolate),
+        }
+    }
+
+    /// The `prototype` of a function whose site has `HAS_PROTOTYPE`. It is made when first read.
+    #[inline]
+    pub fn prototype_property(self, isolate: &Isolate) -> Value {
+        let site = self.site();
+        assert!(site.has_flag(site_flags::HAS_PROTOTYPE));
+        if read::<Value>(self, layout::Constructor::prototype).is_hole() {
+            let template = site
+                .template(isolate)
+                .expect("the function is in JavaScript");
+            let parent = match (template.is_generator, template.is_async) {
+                (false, _) => Intrinsic::ObjectPrototype,
+                (true, false) => Intrinsic::GeneratorPrototype,
+                (true, true) => Intrinsic::AsyncGeneratorPrototype,
+            };
+            let prototype =
+                Object::new_prototype(isolate, site.realm().intrinsic(isolate, parent).into());
+            if !template.is_generator {
+                prototype.install(isolate, names::CONSTRUCTOR, self, Details::HIDDEN);
+            }
+            write(self, layout::Constructor::prototype, prototype);
+        }
+        read(self, layout::Constructor::prototype)
+    }
+
+    /// Sets `prototype` whatever its attributes, as the definition of a class does.
+    pub fn set_prototype_property(self, isolate: &Isolate, value: Value) {
+        assert!(self.site().has_flag(site_flags::HAS_PROTOTYPE));
+        let old: Value = read(self, layout::Constructor::prototype);
+        if old == value {
+            return;
+        }
+        if let Some(shape) = read::<Option<Shape>>(self, layout::Constructor::instance_shape) {
+            write(self, layout::Constructor::instance_shape, Value::ZERO);
+            isolate.invalidate(Fact::Current(shape.as_value().tagged()));
+        }
+        if old.is_object() {
+            isolate.invalidate(Fact::Prototype(old.tagged()));
+        }
+        write(self, layout::Constructor::prototype, value);
+    }
+}
+
+#[inline]
+fn native_shape(isolate: &Isolate, realm: Realm, native: &NativeFunction) -> Shape {
+    let is_constructor = native.role == Role::Constructor;
+    realm.cached(
+        if is_constructor {
+            Cached::NativeConstructor
+        } else {
+            Cached::NativeFunction
+        },
+        || {
+            function_shape(
+                isolate,
+                realm
+                    .intrinsic(isolate, Intrinsic::FunctionPrototype)
+                    .into(),
+                is_constructor,
+                false,
+            )
+        },
+    )
+}
+
+impl Object {
+    /// An empty object that is going to be a prototype.
+    pub fn new_prototype(isolate: &Isolate, parent: Value) -> Self {
+        let object = Self::allocate(
+            isolate,
+            Shape::root(isolate, parent, Blueprint::new(InstanceType::Object)),
+        );
+        object.become_unique(isolate, 4);
+        object
+    }
+
+    /// The site of anything callable.
+    #[inline]
+    pub fn call_site(self) -> Option<ClosureSite> {
+        self.shape()
+            .has(ShapeFlags::CALLABLE)
+            .then(|| read(self, layout::Function::site))
+    }
+
+    /// GetFunctionRealm.
+    pub fn function_realm(mut self, isolate: &Isolate) -> JsResult<Realm> {
+        loop {
+            let inner = match (self.cast::<BoundFunction>(), self.cast::<Proxy>()) {
+                (Some(bound), _) => bound.target(),
+                (_, Some(proxy)) if proxy.handler().is_null() => {
+                    return Err(isolate.type_error(
+                        "Cannot perform 'getPrototypeOf' on a proxy that has been revoked",
+                    ));
+                }
+                (_, Some(proxy)) => proxy.target(),
+                _ => {
+                    return Ok(self
+                        .call_site()
+                        .map_or_else(|| isolate.realm(), ClosureSite::realm));
+                }
+            };
+            self = inner.expect();
+        }
+    }
+
+    /// GetPrototypeFromConstructor.
+    #[inline]
+    pub fn prototype_for_instances(
+        self,
+        isolate: &mut Isolate,
+        default: Intrinsic,
+    ) -> JsResult<Object> {
+        match self.get(isolate, names::PROTOTYPE)?.as_object() {
+            Some(prototype) => Ok(prototype),
+            None => Ok(self.function_realm(isolate)?.intrinsic(isolate, default)),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! JavaScript objects: shapes, the storage of properties, and the internal methods.
+
+pub(crate) mod arguments;
+mod array;
+mod descriptor;
+mod dictionary;
+pub(crate) mod elements;
+mod fields;
+mod function;
+mod key;
+mod methods;
+pub(crate) mod named;
+mod operations;
+mod receiver;
+mod shape;
+pub(crate) mod transition;
+mod typed_array;
+mod unique;
+
+pub use descriptor::{Descriptor, Outcome, OwnProperty, Refusal};
+pub use dictionary::Table;
+pub use function::FunctionData;
+pub use key::{Name, PropertyKey};
+pub use methods::Exotic;
+pub(crate) use operations::DEFAULT_IN_OBJECT;
+pub use shape::Blueprint;
+pub use typed_array::Element;

@@ -1,0 +1,246 @@
+//! The specification's operations on objects that are built on the internal methods.
+
+use upshift_abi::{InstanceType, ShapeFlags};
+
+use crate::{
+    Array, Blueprint, Descriptor, Intrinsic, Isolate, JsResult, JsString, List, Object,
+    PropertyKey, Proxy, Shape, Value, Variant, names,
+};
+
+/// The in-object properties of an object that starts empty.
+pub(crate) const DEFAULT_IN_OBJECT: u16 = 4;
+
+impl Object {
+    /// `{}`.
+    #[inline]
+    pub fn new(isolate: &Isolate) -> Self {
+        Self::allocate(isolate, isolate.realm().object_shape(isolate))
+    }
+
+    /// OrdinaryObjectCreate. An object without a prototype is taken for a table.
+    pub fn with_prototype(isolate: &Isolate, prototype: Value) -> Self {
+        let in_object = if prototype.is_null() {
+            0
+        } else {
+            DEFAULT_IN_OBJECT
+        };
+        let object = Self::allocate(
+            isolate,
+            Shape::root(
+                isolate,
+                prototype,
+                Blueprint::new(InstanceType::Object).in_object(in_object),
+            ),
+        );
+        if prototype.is_null() {
+            object.make_dictionary(isolate);
+        }
+        object
+    }
+
+    /// An object of a builtin type, whose fields start as Smi 0.
+    #[inline]
+    pub fn of_type<T: crate::heap::types::Layout>(
+        isolate: &Isolate,
+        prototype: impl Into<Value>,
+    ) -> T {
+        T::assume(
+            Self::allocate(
+                isolate,
+                Shape::root(isolate, prototype, Blueprint::new(T::TYPE)),
+            )
+            .into(),
+        )
+    }
+
+    /// Set, which throws if the object refuses.
+    #[inline]
+    pub fn set(
+        self,
+        isolate: &mut Isolate,
+        key: impl Into<PropertyKey>,
+        value: impl Into<Value>,
+    ) -> JsResult<()> {
+        let key = key.into();
+        self.set_with_receiver(isolate, key, value.into(), self.into())?
+            .map_err(|refusal| refusal.throw(isolate, self, Some(key)))
+    }
+
+    #[inline]
+    pub fn create_data_property_or_throw(
+        self,
+        isolate: &mut Isolate,
+        key: impl Into<PropertyKey>,
+        value: impl Into<Value>,
+    ) -> JsResult<()> {
+        let key = key.into();
+        self.create_data_property(isolate, key, value)?
+            .map_err(|refusal| refusal.throw(isolate, self, Some(key)))
+    }
+
+    pub fn define_property_or_throw(
+        self,
+        isolate: &mut Isolate,
+        key: PropertyKey,
+        descriptor: Descriptor,
+    ) -> JsResult<()> {
+        self.define_own_property(isolate, key, descriptor)?
+            .map_err(|refusal| refusal.throw(isolate, self, Some(key)))
+    }
+
+    pub fn delete_or_throw(
+        self,
+        isolate: &mut Isolate,
+        key: impl Into<PropertyKey>,
+    ) -> JsResult<()> {
+        let key = key.into();
+        self.delete(isolate, key)?
+            .map_err(|refusal| refusal.throw(isolate, self, Some(key)))
+    }
+
+    #[inline]
+    pub fn has_own_property(self, isolate: &mut Isolate, key: PropertyKey) -> JsResult<bool> {
+        match key {
+            PropertyKey::Name(name) if !self.shape().has(ShapeFlags::EXOTIC) => {
+                Ok(self.find_named(isolate, name).is_some())
+            }
+            _ => Ok(self.get_own_property(isolate, key)?.is_some()),
+        }
+    }
+
+    /// LengthOfArrayLike.
+    #[inline]
+    pub fn length_of_array_like(self, isolate: &mut Isolate) -> JsResult<u64> {
+        match self.cast::<Array>() {
+            Some(array) => Ok(array.len().into()),
+            None => self.get(isolate, names::LENGTH)?.to_length(isolate),
+        }
+    }
+
+    /// CopyDataProperties. `excluded` has property keys as values.
+    pub fn copy_data_properties(
+        self,
+        isolate: &mut Isolate,
+        source: Value,
+        excluded: &List,
+    ) -> JsResult<()> {
+        if source.is_nullish() {
+            return Ok(());
+        }
+        let source = source.to_object(isolate)?;
+        for packed in source.own_keys(isolate)?.iter() {
+            let key = PropertyKey::unpack(packed);
+            if !excluded
+                .iter()
+                .any(|other| PropertyKey::unpack(other) == key)
+                && source
+                    .get_own_property(isolate, key)?
+                    .is_some_and(|property| property.is_enumerable())
+            {
+                let value = source.get(isolate, key)?;
+                self.create_data_property_or_throw(isolate, key, value)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Value {
+    /// The prototype of a primitive that is neither null nor undefined.
+    pub(crate) fn primitive_prototype(self) -> Option<Intrinsic> {
+        match self.variant() {
+            Variant::Boolean(_) => Some(Intrinsic::BooleanPrototype),
+            Variant::Number(_) => Some(Intrinsic::NumberPrototype),
+            Variant::String(_) => Some(Intrinsic::StringPrototype),
+            Variant::Symbol(_) => Some(Intrinsic::SymbolPrototype),
+            Variant::BigInt(_) => Some(Intrinsic::BigIntPrototype),
+            Variant::Undefined | Variant::Null | Variant::Object(_) => None,
+        }
+    }
+
+    /// GetV.
+    #[inline]
+    pub fn get(self, isolate: &mut Isolate, key: impl Into<PropertyKey>) -> JsResult<Value> {
+        match self.as_object() {
+            Some(object) => object.get(isolate, key),
+            None => self.get_from_primitive(isolate, key.into()),
+        }
+    }
+
+    fn get_from_primitive(self, isolate: &mut Isolate, key: PropertyKey) -> JsResult<Value> {
+        match (self.as_string(), key) {
+            (Some(string), names::LENGTH) => return Ok(Value::smi(string.length() as i32)),
+            (Some(string), PropertyKey::Index(index)) if index < string.length() => {
+                let unit = string.flatten(isolate)?.units(isolate).at(index as usize);
+                return Ok(JsString::from_code_unit(isolate, unit).into());
+            }
+            _ => {}
+        }
+        match self.primitive_prototype() {
+            Some(prototype) => isolate
+                .intrinsic(prototype)
+                .get_with_receiver(isolate, key, self),
+            None => Err(isolate.type_error(format!(
+                "Cannot read properties of {} (reading '{}')",
+                self.describe(isolate),
+                key.describe(isolate)
+            ))),
+        }
+    }
+
+    /// GetMethod: None for null or undefined.
+    #[inline]
+    pub fn get_method(self, isolate: &mut Isolate, key: PropertyKey) -> JsResult<Option<Value>> {
+        match self.get(isolate, key)? {
+            method if method.is_nullish() => Ok(None),
+            method => method.require_callable(isolate).map(Some),
+        }
+    }
+
+    #[inline]
+    pub fn require_callable(self, isolate: &Isolate) -> JsResult<Value> {
+        if self.is_callable() {
+            Ok(self)
+        } else {
+            Err(isolate.type_error(format!("{} is not a function", self.describe(isolate))))
+        }
+    }
+
+    pub fn invoke(
+        self,
+        isolate: &mut Isolate,
+        key: PropertyKey,
+        arguments: &[Value],
+    ) -> JsResult<Value> {
+        self.get(isolate, key)?.call(isolate, self, arguments)
+    }
+
+    /// IsArray, which looks through proxies.
+    #[inline]
+    pub fn is_array(mut self, isolate: &Isolate) -> JsResult<bool> {
+        while let Some(proxy) = self.cast::<Proxy>() {
+            if proxy.handler().is_null() {
+                return Err(
+                    isolate.type_error("Cannot perform 'IsArray' on a proxy that has been revoked")
+                );
+            }
+            self = proxy.target();
+        }
+        Ok(self.is::<Array>())
+    }
+
+    /// CreateListFromArrayLike, for the arguments of a call.
+    pub fn to_argument_list(self, isolate: &mut Isolate) -> JsResult<List> {
+        let Some(object) = self.as_object() else {
+            return Err(isolate.type_error("CreateListFromArrayLike called on non-object"));
+        };
+        let length = object.length_of_array_like(isolate)?;
+        isolate.check_stack_room(8 * length as usize)?;
+        let mut list = List::with_capacity(isolate, length as u32)?;
+        for index in 0..length as u32 {
+            let value = object.get(isolate, index)?;
+            list.push(isolate, value)?;
+        }
+        Ok(list)
+    }
+}

@@ -1,0 +1,125 @@
+//! Builds a string from pieces, in Latin-1 until a wider unit comes.
+
+use upshift_abi::MAX_STRING_LENGTH;
+
+use super::{Units, flat_size};
+use crate::{Isolate, JsResult, JsString};
+
+/// Pushing never fails: past the maximum length it stops growing, and `check` and `finish` throw.
+#[derive(Default)]
+pub struct StringBuilder {
+    latin1: Vec<u8>,
+    /// Holds everything, once it holds anything.
+    utf16: Vec<u16>,
+    is_too_long: bool,
+}
+
+impl StringBuilder {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self {
+            latin1: Vec::with_capacity(capacity.min(1 << 24)),
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub fn units(&self) -> Units<'_> {
+        if self.utf16.is_empty() {
+            Units::Latin1(&self.latin1)
+        } else {
+            Units::Utf16(&self.utf16)
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.latin1.len() + self.utf16.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.latin1.truncate(length);
+        self.utf16.truncate(length);
+    }
+
+    #[inline]
+    pub fn push_unit(&mut self, unit: u16) {
+        match u8::try_from(unit) {
+            Ok(byte) if self.utf16.is_empty() && self.latin1.len() < MAX_STRING_LENGTH as usize => {
+                self.latin1.push(byte)
+            }
+            _ => self.push_units(Units::Utf16(&[unit])),
+        }
+    }
+
+    pub fn push_code_point(&mut self, code_point: u32) {
+        match char::from_u32(code_point) {
+            Some(character) if code_point > 0xffff => {
+                self.push_units(Units::Utf16(character.encode_utf16(&mut [0; 2])))
+            }
+            _ => self.push_unit(code_point as u16),
+        }
+    }
+
+    #[inline]
+    pub fn push_units(&mut self, units: Units) {
+        if self.len() + units.len() > MAX_STRING_LENGTH as usize {
+            self.is_too_long = true;
+            return;
+        }
+        match units {
+            Units::Latin1(bytes) if self.utf16.is_empty() => self.latin1.extend_from_slice(bytes),
+            Units::Latin1(bytes) => self.utf16.extend(bytes.iter().map(|&byte| u16::from(byte))),
+            Units::Utf16(wide) if self.utf16.is_empty() && units.fits_latin1() => {
+                self.latin1.extend(wide.iter().map(|&unit| unit as u8))
+            }
+            Units::Utf16(wide) => {
+                if self.utf16.is_empty() {
+                    self.utf16
+                        .extend(std::mem::take(&mut self.latin1).into_iter().map(u16::from));
+                }
+                self.utf16.extend_from_slice(wide);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn push_str(&mut self, text: &str) {
+        if text.is_ascii() {
+            self.push_units(Units::Latin1(text.as_bytes()));
+        } else {
+            self.push_units(Units::Utf16(&text.encode_utf16().collect::<Vec<_>>()));
+        }
+    }
+
+    #[inline]
+    pub fn push_string(&mut self, isolate: &mut Isolate, string: JsString) -> JsResult<()> {
+        if self.len() + string.length() as usize > MAX_STRING_LENGTH as usize {
+            return Err(isolate.invalid_string_length());
+        }
+        let flat = string.flatten(isolate)?;
+        self.push_units(flat.units(isolate));
+        Ok(())
+    }
+
+    /// Throws if the string is too long, or would not fit within the memory limit.
+    #[inline]
+    pub fn check(&self, isolate: &mut Isolate) -> JsResult<()> {
+        if self.is_too_long {
+            return Err(isolate.invalid_string_length());
+        }
+        isolate.reserve_memory(flat_size(self.len() as u32, !self.utf16.is_empty()))
+    }
+
+    pub fn finish(&self, isolate: &mut Isolate) -> JsResult<JsString> {
+        self.check(isolate)?;
+        Ok(JsString::from_units(isolate, self.units()))
+    }
+}
