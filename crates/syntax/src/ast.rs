@@ -520,7 +520,7 @@ pub enum Root<'a> {
     /// A script, or the code of an eval or a dynamic function: its value is its completion value.
     Script(Block<'a>),
     Module(Block<'a>, Box<ModuleInterface>),
-    Function(&'a Function<'a>),
+    Function(FunctionHeader, &'a FunctionBody<'a>),
 }
 
 /// What a module imports and exports. Requests are named by their index.

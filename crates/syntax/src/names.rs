@@ -53,7 +53,7 @@ known_names! {
         // Ordinary names.
         ASYNC "async" AS "as" FROM "from" GET "get" SET "set" OF "of" META "meta" TARGET "target"
         USING "using" CONSTRUCTOR "constructor" PRIVATE_CONSTRUCTOR "#constructor"
-        PROTOTYPE "prototype" PROTO "__proto__" UNDEFINED "undefined" NAME "name" EMPTY ""
+        PROTOTYPE "prototype" PROTO "__proto__" UNDEFINED "undefined" NEXT "next" DONE "done" VALUE "value" EMPTY ""
         USE_STRICT "use strict"
     }
 }
@@ -107,7 +107,7 @@ pub struct Names {
 }
 
 impl Names {
-    pub(crate) fn len(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.bounds.len() - 1
     }
 
@@ -235,14 +235,14 @@ impl Interner {
 
     #[inline(never)]
     fn insert(&mut self, index: usize, hash: u32, bytes: &[u8]) -> Name {
-        let name = Name(self.names.len() as u32);
+        let name = Name(self.names.count() as u32);
         self.names.bytes.extend_from_slice(bytes);
         self.names.bounds.push(self.names.bytes.len());
         self.buckets[index] = Bucket {
             hash,
             name: name.0 + 1,
         };
-        if self.names.len() * 2 > self.buckets.len() {
+        if self.names.count() * 2 > self.buckets.len() {
             self.grow();
         }
         name

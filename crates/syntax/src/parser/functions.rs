@@ -237,7 +237,7 @@ impl<'a> Parser<'a, '_, '_> {
         Ok((header, FunctionCode::Lazy(SummaryId(index as u32))))
     }
 
-    fn parameters_and_body(
+    pub(super) fn parameters_and_body(
         &mut self,
         start: &FunctionStart,
     ) -> Parse<(FunctionHeader, &'a FunctionBody<'a>)> {

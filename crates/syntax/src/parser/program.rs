@@ -197,14 +197,13 @@ impl<'a> Parser<'a, '_, '_> {
         self.context
             .take_permissions_of(FunctionKind::Constructor { is_derived: true });
         self.context.is_strict = header.is_strict;
-        self.session.cursor = function.id.0;
-        self.session.eager_position = header.span.start;
+        self.session.cursor = function.id.0 + 1;
         self.lexer.seek(header.parameters_start);
         let names = &function.summaries.names;
         let name = summary
             .name
             .map(|name| self.lexer.interner.import(names, name));
-        Ok(Root::Function(self.function(FunctionStart {
+        let (header, body) = self.parameters_and_body(&FunctionStart {
             kind: header.kind,
             is_async: header.is_async,
             is_generator: header.is_generator,
@@ -212,6 +211,7 @@ impl<'a> Parser<'a, '_, '_> {
             binds_own_name: header.binds_own_name,
             start: header.span.start,
             created_at: header.created_at,
-        })?))
+        })?;
+        Ok(Root::Function(header, body))
     }
 }

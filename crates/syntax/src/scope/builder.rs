@@ -88,6 +88,7 @@ impl ScopeBuilder {
             contains_eval: false,
             disposal: Disposal::None,
             slot_count: 0,
+            hole_count: 0,
             start,
             first_variable: None,
             last_variable: None,

@@ -269,7 +269,7 @@ impl ScopeBuilder {
         // A function's own name lies outside its variables, so `eval` can shadow it.
         reference.is_dynamic |= has_extension && variable.kind == VariableKind::OwnName;
         variable.is_used = true;
-        variable.is_captured |= reference.is_captured || reference.is_dynamic;
+        variable.is_captured |= reference.is_captured;
         // `eval` code can run many times over one instance of a variable.
         let writes = reference.writes << u8::from(reference.is_captured);
         variable.writes = (variable.writes + writes).min(MANY_WRITES);
@@ -294,36 +294,32 @@ impl ScopeBuilder {
     }
 
     fn allocate(&mut self) {
-        let Scope {
-            contains_eval,
-            first_variable,
-            mut slot_count,
-            ..
-        } = *self.scope();
-        let mut next = first_variable;
-        while let Some(id) = next {
-            let variable = &mut self.tables[id];
-            next = variable.next;
-            if contains_eval {
-                variable.needs_hole |= variable.kind.has_dead_zone();
-                if is_assignable(variable.kind) {
-                    variable.writes = MANY_WRITES;
+        let contains_eval = self.scope().contains_eval;
+        // A new context starts with a run of holes, so the variables that need one come first.
+        for holes in [true, false] {
+            let Scope {
+                first_variable: mut next,
+                mut slot_count,
+                ..
+            } = *self.scope();
+            while let Some(id) = next {
+                let variable = &mut self.tables[id];
+                next = variable.next;
+                if contains_eval {
+                    variable.expose_to_eval();
+                }
+                if variable.needs_hole == holes && variable.location == Location::Unused {
+                    variable.allocate(&mut slot_count);
                 }
             }
-            if variable.location != Location::Unused {
-                continue;
+            let scope = self.scope();
+            if holes {
+                scope.hole_count = slot_count - scope.slot_count;
             }
-            if contains_eval || variable.is_captured {
-                variable.location = Location::Context(slot_count);
-                let is_pair = matches!(variable.kind, VariableKind::PrivateAccessor { .. });
-                slot_count += 1 + u32::from(is_pair);
-            } else if let Some(index) = variable.parameter_index.filter(|_| !variable.needs_hole) {
-                variable.location = Location::Parameter(index);
-            } else if variable.is_used {
-                variable.location = Location::Local;
-            }
+            scope.slot_count = slot_count;
         }
-        self.scope().slot_count = slot_count;
+        let scope = self.scope();
+        scope.slot_count += u32::from(scope.has_extension());
     }
 
     /// Drops the requests for hoisting that the current scope blocks, and if it holds `var`s,
@@ -413,9 +409,27 @@ fn is_identifier(name: Name, names: &Names) -> bool {
         && !names.bytes(name).starts_with(b"#")
 }
 
-fn is_assignable(kind: VariableKind) -> bool {
-    use VariableKind::*;
-    !kind.is_private() && !matches!(kind, This | DerivedThis | Implicit)
+impl Variable {
+    fn expose_to_eval(&mut self) {
+        use VariableKind::*;
+        self.is_captured = true;
+        self.needs_hole |= self.kind.has_dead_zone();
+        if !self.kind.is_private() && !matches!(self.kind, This | DerivedThis | Implicit) {
+            self.writes = MANY_WRITES;
+        }
+    }
+
+    fn allocate(&mut self, slot_count: &mut u32) {
+        if self.is_captured {
+            self.location = Location::Context(*slot_count);
+            let is_pair = matches!(self.kind, VariableKind::PrivateAccessor { .. });
+            *slot_count += 1 + u32::from(is_pair);
+        } else if let Some(index) = self.parameter_index.filter(|_| !self.needs_hole) {
+            self.location = Location::Parameter(index);
+        } else if self.is_used {
+            self.location = Location::Local;
+        }
+    }
 }
 
 /// `super` belongs to the nearest function that is not an arrow, but what it needs is kept in the

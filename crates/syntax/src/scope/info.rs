@@ -13,7 +13,6 @@ pub struct ScopeInfo {
     pub outer: Option<Arc<ScopeInfo>>,
     pub is_strict: bool,
     pub has_sloppy_eval: bool,
-    pub has_context: bool,
     pub slot_count: u32,
     pub(super) start: u32,
     /// Sorted by hash.
@@ -89,7 +88,10 @@ impl Scopes {
             if scope.needs_context()
                 || matches!(
                     scope.kind,
-                    ScopeKind::Function(_) | ScopeKind::Members | ScopeKind::Eval
+                    ScopeKind::Function(_)
+                        | ScopeKind::Members
+                        | ScopeKind::Eval
+                        | ScopeKind::Module
                 )
             {
                 chain = Some(Arc::new(self.describe_one(id, names, chain)));
@@ -128,7 +130,6 @@ impl Scopes {
             outer,
             is_strict: scope.is_strict,
             has_sloppy_eval: scope.has_sloppy_eval,
-            has_context: scope.needs_context(),
             slot_count: scope.slot_count,
             start: scope.start,
             variables: variables.into(),

@@ -62,6 +62,16 @@ pub struct Scopes {
 }
 
 impl Scopes {
+    /// For each scope, by index: how many contexts there are from it outwards.
+    pub fn context_depths(&self) -> Vec<u32> {
+        let mut depths: Vec<u32> = Vec::with_capacity(self.scopes.len());
+        for scope in &self.scopes {
+            let outer = scope.parent.map_or(0, |parent| depths[parent.index()]);
+            depths.push(outer + u32::from(scope.needs_context()));
+        }
+        depths
+    }
+
     pub fn variable_count(&self) -> usize {
         self.variables.len()
     }
@@ -128,6 +138,8 @@ pub struct Scope {
     pub disposal: Disposal,
     /// How many context slots its variables take.
     pub slot_count: u32,
+    /// How many of them, the first, start as the hole.
+    pub hole_count: u32,
     /// Where the scope begins; for a function, the earliest point at which its closure can exist.
     start: u32,
     first_variable: Option<VariableId>,
@@ -143,7 +155,12 @@ impl Scope {
     }
 
     pub fn needs_context(&self) -> bool {
-        self.slot_count > 0 || self.has_extension() || self.kind == ScopeKind::Module
+        self.slot_count > 0
+    }
+
+    /// The slot of the object that holds the names bound at run time.
+    pub fn extension_slot(&self) -> u32 {
+        self.slot_count - 1
     }
 }
 
