@@ -61,5 +61,8 @@ pub mod stub_cache {
     }
 }
 
+/// The interpreter's three tables of 256 handler addresses, one for each width of operands.
+pub const DISPATCH_TABLES: i32 = stub_cache::DEFINES + stub_cache::SIZE;
+
 /// 2³² over the golden ratio: the top bits of a product with it are well mixed.
 pub const HASH_MULTIPLIER: u32 = 0x9e37_79b1;

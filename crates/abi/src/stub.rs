@@ -3,7 +3,8 @@
 //! Arguments are in the C argument registers from the second on, so that a stub can hand over to
 //! an entry without moving them. The result is in the C result register. Unless a stub says
 //! otherwise it may run scripts, is called with an aligned stack, and preserves only the frame
-//! pointer and the cage register.
+//! pointer and the cage register. Those that are not themselves calls also preserve the two
+//! registers that the interpreter pins.
 
 macro_rules! stubs {
     ($($(#[$doc:meta])* $name:ident,)*) => {
@@ -26,6 +27,7 @@ stubs! {
     /// oddballs without the cage base, here and as results of entries, so both are widened anew.
     Enter,
     /// Where `Resume` goes, with the frame pointer of an entry frame, to make it give `EXCEPTION`.
+    /// The stack pointer must be at least 64 bytes below it.
     LeaveWithException,
     /// Calls the entry whose address is in the first C argument register. Leaves an exit frame,
     /// and goes to the unwinder if the low half of the result is `EXCEPTION`.
@@ -93,14 +95,66 @@ stubs! {
     SetNamedMegamorphic,
     /// (left, right, slot), as `Entry::Binary`.
     Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Exponentiate,
+    BitOr,
+    BitXor,
+    BitAnd,
+    ShiftLeft,
+    ShiftRight,
+    ShiftRightUnsigned,
+    /// (operand, slot), as `Entry::Unary`.
+    Increment,
+    Decrement,
+    Negate,
+    BitNot,
+    ToNumber,
+    ToNumeric,
     /// (left, right, slot), as `Entry::Compare`.
     TestEqual,
     TestStrictEqual,
+    TestLessThan,
+    TestGreaterThan,
+    TestLessThanOrEqual,
+    TestGreaterThanOrEqual,
     /// (value). Runs no script.
     TypeOf,
     /// (callee, new target, receiver, array): calls anything with an array's or arguments object's
     /// elements, or else with what `Entry::ListFromArrayLike` gives. Checks the stack.
     CallWithArray,
+    CreateContext,
+    CloneContext,
+    CreateArray,
+    CreateConstantArray,
+
+    // ---- For the interpreter and baseline code alone, whose frame and registers they know.
+
+    /// (callee, slot, count): throws unless the callee is callable, and widens the feedback. Then
+    /// goes on to `PadArguments`, with the callee's site.
+    PrepareCall,
+    /// Pushes an even number of undefineds for the parameters that a call leaves out. Preserves the
+    /// callee, the count and the site, which is in the first C argument register.
+    PadArguments,
+    /// Calls a getter or a setter for an inline cache.
+    CallAccessor,
+    /// The rare part of the barrier, for the accumulator and the slot whose offset is in the first
+    /// C argument register.
+    WriteBarrier,
+    /// Whether the primitive heap object in the accumulator is truthy: not zero in the first C
+    /// argument register.
+    ToBoolean,
+    /// Gives the first float argument as a Smi or a new `HeapNumber`.
+    BoxNumber,
+    /// As its entry, with the number of values as a further argument.
+    CreateObject,
+    TestFastIterable,
+    /// (registers, point). Preserves the accumulator.
+    SuspendGenerator,
+    /// (registers).
+    ResumeGenerator,
 }
 
 impl Stub {

@@ -179,6 +179,17 @@ impl MacroAssembler {
         self.encoder.leave();
     }
 
+    /// On entry to a routine, moves the return address to a register, which leaves the stack as it
+    /// was before the call.
+    pub fn take_return_address(&mut self, to: Register) {
+        self.encoder.pop(to);
+    }
+
+    /// Undoes [`Self::take_return_address`], wherever the stack pointer is.
+    pub fn put_return_address(&mut self, from: Register) {
+        self.encoder.push(from);
+    }
+
     /// Stops the process: for code that must not be reached.
     pub fn trap(&mut self) {
         self.encoder.ud2();

@@ -1,0 +1,60 @@
+//! Inline allocation and the write barrier, as `upshift_gc::layout` prescribes them.
+
+use upshift_gc::layout::*;
+
+use crate::prelude::*;
+
+pub const TOP: Address = CAGE.at(YOUNG_TOP);
+pub const LIMIT: Address = CAGE.at(YOUNG_LIMIT);
+
+impl<E: Environment> Emitter<E> {
+    /// Finds room for a young object without taking it: `to` is tagged, and `end` is the new top.
+    /// The size may be in `end`.
+    pub fn reserve(&mut self, to: Register, end: Register, size: impl Into<Operand>, full: Label) {
+        self.load(W64, to, TOP);
+        self.add(W64, end, to, size);
+        self.branch(Above, W64, end, LIMIT, full);
+        self.add(W64, to, to, POINTER_TAG);
+    }
+
+    pub fn allocate(&mut self, to: Register, end: Register, size: impl Into<Operand>, full: Label) {
+        self.reserve(to, end, size, full);
+        self.store(W64, TOP, end);
+    }
+
+    /// Stores into an object that may be old. `spare` may be part of the address.
+    pub fn store_with_barrier(&mut self, slot: Address, value: Register, spare: Register) {
+        self.store(W32, slot, value);
+        let done = self.new_label();
+        // A Smi can pass for young here. Weeding it out later saves the common case a branch.
+        let young = self.slow_path(move |this| {
+            if E::IS_SHARED {
+                this.lea(W32, spare, slot);
+                this.remember(spare, value, done);
+            } else {
+                debug_assert_eq!(value, ACCUMULATOR);
+                this.lea(W32, ARGUMENT_0, slot);
+                this.call_leaf_stub(Stub::WriteBarrier);
+            }
+            this.jump(done);
+        });
+        self.branch_if_young(value, young);
+        self.bind(done);
+    }
+
+    /// Remembers the slot at an offset, which is overwritten, if it needs that for a young value.
+    pub fn remember(&mut self, slot: Register, value: Register, needless: Label) {
+        self.branch_if_young(slot, needless);
+        self.branch_if_smi(value, needless);
+        self.store(W8, CAGE.indexed(SCRATCH, 1, DIRTY_BLOCKS), 1);
+        self.shift_right_unsigned(W32, slot, slot, 2);
+        self.set_bit(CAGE.at(REMEMBERED_BITMAP), slot);
+    }
+
+    /// Leaves the number of the block in the scratch register.
+    fn branch_if_young(&mut self, offset: Register, label: Label) {
+        self.shift_right_unsigned(W32, SCRATCH, offset, BLOCK_SHIFT);
+        let flags = CAGE.indexed(SCRATCH, 1, BLOCK_FLAGS);
+        self.branch_test(NonZero, W8, flags, YOUNG_FLAG, label);
+    }
+}
