@@ -15,8 +15,8 @@ macro_rules! for_each_entry {
         // ---- Control
 
         /// The limit word tripped. Throws if `extra_bytes` more than the caller uses do not fit
-        /// on the stack, and serves any interrupt. A function's frame need only be valid down to
-        /// `frame::BYTECODE_ADDRESS`, or to `frame::ARGUMENT_COUNT` if it is optimised.
+        /// on the stack, and serves any interrupt. At a function's entry, an optimised frame need
+        /// only be valid down to `frame::ARGUMENT_COUNT`, and any other passes for a stub's.
         StackCheck stack_check(extra_bytes: usize) -> Value;
         /// Compiles the function if need be, makes its vector and sets its site's entry.
         PrepareFirstCall prepare_first_call(function: Value) -> Value;

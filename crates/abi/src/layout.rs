@@ -250,6 +250,17 @@ pub mod site_flags {
     pub const SELF_HOSTED: u16 = 8;
 }
 
+/// The items of `Realm::shapes` that generated code reads. Each is Smi 0 until it is first used.
+pub mod realm_shapes {
+    /// One for each fast kind of elements.
+    pub const FIRST_ARRAY: u32 = 0;
+    pub const SLOPPY_ARGUMENTS: u32 = 6;
+    pub const STRICT_ARGUMENTS: u32 = 7;
+    /// `callee` and `Symbol.iterator` for arguments objects, which are set when the shapes are.
+    pub const THROWING_ACCESSORS: u32 = 8;
+    pub const ARRAY_VALUES: u32 = 9;
+}
+
 pub mod generator_state {
     pub const RUNNING: i32 = -1;
     pub const DONE: i32 = -2;

@@ -150,6 +150,10 @@ stubs! {
     BoxNumber,
     /// As its entry, with the number of values as a further argument.
     CreateObject,
+    /// As their entries.
+    CreateMappedArguments,
+    CreateUnmappedArguments,
+    CreateRestArray,
     TestFastIterable,
     /// (registers, point). Preserves the accumulator.
     SuspendGenerator,

@@ -86,17 +86,17 @@ impl<T: Tier> Emitter<T> {
         self.load(W64, ARGUMENT_3, in_frame(frame::FUNCTION));
         self.load(W64, ARGUMENT_4, in_frame(frame::CONTEXT));
         self.load_unsigned(ARGUMENT_5, map.0);
-        self.call_entry(Entry::CreateMappedArguments);
+        self.call_stub(Stub::CreateMappedArguments);
     }
 
     pub(super) fn create_unmapped_arguments(&mut self) {
         self.load_frame_arguments();
-        self.call_entry(Entry::CreateUnmappedArguments);
+        self.call_stub(Stub::CreateUnmappedArguments);
     }
 
     pub(super) fn create_rest_array(&mut self, first: u32) {
         self.load_frame_arguments();
         self.load_unsigned(ARGUMENT_3, first);
-        self.call_entry(Entry::CreateRestArray);
+        self.call_stub(Stub::CreateRestArray);
     }
 }

@@ -23,7 +23,12 @@ impl<E: Environment> Emitter<E> {
         let done = self.new_label();
         let tripped = self.slow_path(move |this| {
             this.sub(W64, ARGUMENT_1, STACK_POINTER, bottom);
+            // The frame is incomplete, so its handlers must not catch: it passes for a stub's.
+            let function = in_frame(frame::FUNCTION);
+            this.load(W64, TEMPORARY_2, function);
+            this.store(W64, function, frame::Marker::Stub as u32);
             this.call_stack_check();
+            this.store(W64, function, TEMPORARY_2);
             this.jump(done);
         });
         self.branch(Below, W64, bottom, CAGE.at(cage::LIMIT_WORD), tripped);

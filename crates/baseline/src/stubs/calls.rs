@@ -2,6 +2,7 @@
 
 use upshift_abi::ElementsKind;
 use upshift_abi::frame::Marker;
+use upshift_abi::layout::realm_shapes;
 
 use super::Stubs;
 use crate::prelude::*;
@@ -26,6 +27,14 @@ impl Emitter<Stubs> {
         self.load(W32, SITE, shape_of(CALLEE));
         self.branch_on_flags(Zero, SITE, ShapeFlags::CALLABLE, not_callable);
         self.load(W32, SITE, field(CALLEE, layout::Function::site));
+    }
+
+    /// For a stub that has a frame.
+    fn throwing_not_callable(&mut self) -> Label {
+        self.slow_path(|this| {
+            this.call_entry(Entry::ThrowNotCallable);
+            this.trap();
+        })
     }
 
     pub(super) fn prepare_call(&mut self) {
@@ -75,10 +84,7 @@ impl Emitter<Stubs> {
     /// accumulator and `TEMPORARY_0`.
     pub(super) fn reserve_arguments(&mut self, live: &[Register]) {
         let (words, bottom) = (TEMPORARY_0, ACCUMULATOR);
-        let not_callable = self.slow_path(|this| {
-            this.call_entry(Entry::ThrowNotCallable);
-            this.trap();
-        });
+        let not_callable = self.throwing_not_callable();
         let retry = self.here();
         let saved = [&[CALLEE, NEW_TARGET, COUNT], live].concat();
         let overflow = self.slow_path(move |this| {
@@ -194,7 +200,7 @@ impl Emitter<Stubs> {
             let has_list = this.new_label();
             // Drops any arguments that were copied before a hole was met.
             this.lea(W64, STACK_POINTER, in_frame(frame::FUNCTION - 8));
-            let not_callable = this.slow_path(|this| this.call_entry(Entry::ThrowNotCallable));
+            let not_callable = this.throwing_not_callable();
             this.load_site_if_callable(not_callable);
             if allows_nullish {
                 this.load_constant(ACCUMULATOR, immortal::EMPTY_ARRAY);
@@ -211,8 +217,27 @@ impl Emitter<Stubs> {
             this.jump(has_store);
         });
         let arguments = self.slow_path(move |this| {
-            this.branch_unless_type(shape, InstanceType::Arguments, generic);
-            this.branch_on_flags(NonZero, shape, ShapeFlags::DICTIONARY, generic);
+            // Only in the shapes that they start with is the first field sure to be `length`.
+            let unchanged = this.new_label();
+            this.load_site_if_callable(generic);
+            this.load(W32, SITE, narrow_field(SITE, layout::ClosureSite::realm));
+            this.load(W32, SITE, narrow_field(SITE, layout::Realm::shapes));
+            let cached = |index| narrow_field(SITE, layout::FixedArray::SIZE + 4 * index as i32);
+            this.branch(
+                Equal,
+                W32,
+                shape,
+                cached(realm_shapes::SLOPPY_ARGUMENTS),
+                unchanged,
+            );
+            this.branch(
+                NotEqual,
+                W32,
+                shape,
+                cached(realm_shapes::STRICT_ARGUMENTS),
+                generic,
+            );
+            this.bind(unchanged);
             this.load(W32, COUNT, field(list, layout::Arguments::SIZE));
             this.branch_unless_smi(COUNT, generic);
             this.jump(has_length);

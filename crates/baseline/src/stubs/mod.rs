@@ -4,6 +4,7 @@
 //! its entry in their registers, so that it can give up at any point with one jump.
 
 mod allocation;
+mod arguments;
 mod arithmetic;
 mod boundary;
 mod calls;
@@ -141,6 +142,9 @@ impl Emitter<Stubs> {
             CloneContext => self.clone_context(),
             CreateObject => self.create_object(),
             CreateArray => self.create_array(),
+            CreateMappedArguments => self.create_mapped_arguments(),
+            CreateUnmappedArguments => self.create_unmapped_arguments(),
+            CreateRestArray => self.create_rest_array(),
             CreateConstantArray => self.create_constant_array(),
 
             TestFastIterable => self.test_fast_iterable(),

@@ -17,6 +17,13 @@ impl Realm {
         instance_type: InstanceType,
         is_strict: bool,
     ) -> Shape {
+        // Generated code that finds the shape expects these too.
+        self.cached(crate::Cached::ArrayValues, || {
+            self.intrinsic(isolate, Intrinsic::ArrayPrototypeValues)
+        });
+        if is_strict {
+            self.throwing_accessors(isolate);
+        }
         let prototype = self.intrinsic(isolate, Intrinsic::ObjectPrototype);
         Shape::root(
             isolate,

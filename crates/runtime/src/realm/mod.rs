@@ -9,6 +9,7 @@ pub use declaration::{Body, Declaration, Initial, Kind, NativeFunction, Property
 pub use intrinsic::Intrinsic;
 pub use watch::{Watch, WatchId};
 
+use upshift_abi::layout::realm_shapes;
 use upshift_abi::{ElementsKind, InstanceType, cage, immortal};
 
 use crate::{
@@ -20,12 +21,13 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 pub enum Cached {
     /// One for each fast kind of elements.
-    FirstArray = 0,
-    Object = 6,
-    SloppyArguments,
-    StrictArguments,
+    FirstArray = realm_shapes::FIRST_ARRAY as isize,
+    SloppyArguments = realm_shapes::SLOPPY_ARGUMENTS as isize,
+    StrictArguments = realm_shapes::STRICT_ARGUMENTS as isize,
+    ThrowingAccessors = realm_shapes::THROWING_ACCESSORS as isize,
+    ArrayValues = realm_shapes::ARRAY_VALUES as isize,
+    Object,
     MappedArguments,
-    ThrowingAccessors,
     NativeFunction,
     NativeConstructor,
     StackAccessors,
