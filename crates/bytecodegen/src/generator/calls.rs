@@ -325,12 +325,14 @@ impl Generator<'_, '_> {
     }
 
     pub(super) fn super_call(&mut self, call: &SuperCall, position: u32) {
-        self.load_static(call.active_function, false);
-        self.emit(I::GetPrototype {});
-        let parent = self.code.spill();
-        self.load_static(call.new_target, false);
-        let new_target = self.code.spill();
-        self.construct(parent, new_target, call.arguments, position);
+        self.with_temporaries(|this| {
+            this.load_static(call.active_function, false);
+            this.emit(I::GetPrototype {});
+            let parent = this.code.spill();
+            this.load_static(call.new_target, false);
+            let new_target = this.code.spill();
+            this.construct(parent, new_target, call.arguments, position);
+        });
         let instance = self.code.spill();
         if let Some(this) = self.scopes[call.this].variable() {
             let unbound = self.code.label();

@@ -134,7 +134,7 @@ impl Generator<'_, '_> {
                 return self.settling_promise(run);
             }
             (FunctionKind::Constructor { is_derived: true }, Some((this, _))) => {
-                return self.derived_constructor(this, header.span.end - 1, run);
+                return self.derived_constructor(this, body.statements, header.span.end - 1, run);
             }
             (_, Some((_, fields))) => {
                 self.initialize_instance(Register::THIS, self.scopes[fields].variable());
@@ -252,13 +252,26 @@ impl Generator<'_, '_> {
     }
 
     /// A derived constructor gives the object that it returns, or its `this` for undefined.
-    fn derived_constructor(&mut self, this: ReferenceId, end: u32, run: impl FnOnce(&mut Self)) {
+    fn derived_constructor(
+        &mut self,
+        this: ReferenceId,
+        statements: &[Statement],
+        end: u32,
+        run: impl FnOnce(&mut Self),
+    ) {
+        let always_calls_super = statements.iter().any(|statement| {
+            matches!(statement.kind, StatementKind::Expression(it) if matches!(it.kind, ExpressionKind::SuperCall(_)))
+        });
         let [epilogue, use_this, done] = self.code.labels();
         let (scope, depth) = (self.scope, self.context_depth());
         self.epilogue = Some((epilogue, depth));
         run(self);
         self.pop_contexts_to(depth);
         self.scope = scope;
+        if let Some(variable) = self.scopes[this].variable().filter(|_| always_calls_super) {
+            self.load_variable(variable);
+            self.emit(I::Return {});
+        }
         self.code.jump(use_this);
         self.code.bind(epilogue);
         self.code.jump_if_object(done);

@@ -198,7 +198,9 @@ impl Generator<'_, '_> {
 
     #[inline(never)]
     fn switch_statement(&mut self, switch: &Switch) {
+        let mark = self.code.mark();
         let value = self.register(switch.discriminant);
+        let declares_nothing = self.scopes.variables(switch.scope).next().is_none();
         self.in_scope(switch.scope, |this| {
             for case in switch.cases {
                 this.hoist_functions(case.statements);
@@ -212,6 +214,10 @@ impl Generator<'_, '_> {
                     .collect();
                 if let Some((first, table)) = this.jump_table(&tests) {
                     this.code.load(value);
+                    if declares_nothing {
+                        // Then a deferred copy of the value need never be made.
+                        this.code.release(mark);
+                    }
                     this.code.switch(first, &table);
                 } else {
                     this.compare_cases(value, &tests);

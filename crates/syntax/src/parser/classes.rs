@@ -39,6 +39,7 @@ impl<'a> Parser<'a, '_, '_> {
         self.report_cover_error()?;
 
         let body_scope = self.open_scope(ScopeKind::Members);
+        let body_start = self.start();
         self.expect(TokenKind::LeftBrace)?;
         let mut constructor = None;
         let mut members = self.list();
@@ -63,6 +64,10 @@ impl<'a> Parser<'a, '_, '_> {
                 .add_captured(Name::CLASS_FIELDS, VariableKind::Implicit, Span::default());
         }
         self.close_scope();
+        // Of the body, only computed keys can run before the class's name is bound.
+        if !members.iter().any(ClassMember::has_computed_key) {
+            self.scopes.initialize_from(None, body_start);
+        }
         self.close_scope();
         (self.context, self.cover_error) = (outer, outer_cover_error);
         let class = self.arena.alloc(Class {
@@ -219,8 +224,21 @@ impl<'a> Parser<'a, '_, '_> {
 }
 
 impl ClassMember<'_> {
+    fn has_computed_key(&self) -> bool {
+        matches!(
+            self,
+            ClassMember::Method {
+                key: PropertyKey::Computed(_),
+                ..
+            } | ClassMember::Field(Field {
+                key: PropertyKey::Computed(_),
+                ..
+            })
+        )
+    }
+
     /// Whether each instance gets something from this member: a field, or the class's brand.
-    pub fn initializes_instances(&self) -> bool {
+    fn initializes_instances(&self) -> bool {
         match *self {
             ClassMember::Method { key, is_static, .. } => {
                 !is_static && matches!(key, PropertyKey::Private(_))

@@ -60,6 +60,8 @@ struct Context {
 #[derive(Clone, Copy)]
 struct Label {
     name: Name,
+    /// Where the labelled statement begins.
+    statement: u32,
     is_loop: bool,
 }
 

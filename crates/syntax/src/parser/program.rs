@@ -125,12 +125,25 @@ pub fn parse<'a, 's>(
         summaries.names = names.clone();
         Arc::new(summaries)
     });
-    Ok(Parsed {
-        root,
-        scopes: scopes.finish(&names)?,
-        names,
-        summaries,
-    })
+    match scopes.finish(&names) {
+        Ok(scopes) => Ok(Parsed {
+            root,
+            scopes,
+            names,
+            summaries,
+        }),
+        // A summary does not say where an undeclared private name was used, but a full parse does.
+        Err(_) if !options.eager => parse(
+            arena,
+            source,
+            goal,
+            Options {
+                eager: true,
+                ..options
+            },
+        ),
+        Err(error) => Err(error),
+    }
 }
 
 /// Direct `eval` code may use what the nearest function around it that is not an arrow may.

@@ -72,7 +72,8 @@ impl<'a> Parser<'a, '_, '_> {
 
     fn expression_or_labelled_statement(&mut self, in_list: bool) -> Parse<StatementKind<'a>> {
         let token = self.token();
-        if !in_list {
+        // Where a declaration is allowed, it has been taken for one already.
+        if token.kind == TokenKind::Identifier {
             if self.at_async_function() {
                 let message =
                     "Async functions can only be declared at the top level or inside a block.";
@@ -118,22 +119,21 @@ impl<'a> Parser<'a, '_, '_> {
         if self.at(TokenKind::Function) && in_list {
             return self.legacy_function_declaration();
         }
-        let is_loop = self.lexer.look_ahead(|lexer| {
-            while lexer.token.kind == TokenKind::Identifier && lexer.peek().kind == TokenKind::Colon
-            {
-                lexer.advance();
-                lexer.advance();
-            }
-            matches!(
-                lexer.token.kind,
-                TokenKind::For | TokenKind::While | TokenKind::Do
-            )
-        });
+        let position = self.start();
+        let is_loop = matches!(
+            self.kind(),
+            TokenKind::For | TokenKind::While | TokenKind::Do
+        );
+        // The labels just before this one are labels of the same statement.
+        let labels = self.session.labels.iter_mut().rev();
+        for earlier in labels.take_while(|earlier| earlier.statement == label.start) {
+            (earlier.statement, earlier.is_loop) = (position, is_loop);
+        }
         self.session.labels.push(Label {
             name: label.name,
+            statement: position,
             is_loop,
         });
-        let position = self.start();
         let kind = self.statement_kind(in_list)?;
         self.session.labels.pop();
         // Nothing can jump to a function's label, and hoisting looks for functions in the list.

@@ -70,8 +70,7 @@ impl ScopeBuilder {
         self.filter_hoists();
         let body = self.current;
         let function = self.tables[body].parent;
-        let is_arrow = function
-            .is_some_and(|id| self.tables[id].kind == ScopeKind::Function(FunctionKind::Arrow));
+        let is_arrow = self.is_in_arrow();
         let shadowing = self.tables.variables(body).filter(|&id| {
             let variable = &self.tables[id];
             variable.kind.is_var()
@@ -121,7 +120,7 @@ impl ScopeBuilder {
         }
         for &id in &self.pending {
             let Reference { name, position, .. } = self.tables[id];
-            if names.bytes(name).starts_with(b"#") {
+            if is_private(name, names) {
                 let name = names.display(name);
                 let span = Span::new(position, position + name.encode_utf16().count() as u32);
                 let message =
@@ -137,6 +136,16 @@ impl ScopeBuilder {
         let variable = &mut self.tables[id];
         variable.location = location;
         variable.needs_hole = variable.kind.has_dead_zone();
+    }
+
+    /// Whether the current scope is an arrow function's, or that of its body.
+    fn is_in_arrow(&self) -> bool {
+        let mut kinds = self
+            .tables
+            .ancestors(self.current)
+            .map(|id| self.tables[id].kind);
+        kinds.find(|&kind| kind != ScopeKind::Body)
+            == Some(ScopeKind::Function(FunctionKind::Arrow))
     }
 
     fn pop(&mut self) {
@@ -215,8 +224,9 @@ impl ScopeBuilder {
         if is_inert && scope.first_variable.is_none() && info.is_none() {
             return;
         }
-        let mut kept = self.open.last().map_or(0, |open| open.pending);
-        for index in kept..self.pending.len() {
+        let first = self.open.last().map_or(0, |open| open.pending);
+        let mut kept = first;
+        for index in first..self.pending.len() {
             let id = self.pending[index];
             let name = self.tables[id].name;
             let variable = self.own(name).or_else(|| match &info {
@@ -239,7 +249,10 @@ impl ScopeBuilder {
                 }
                 ScopeKind::Function(function) => {
                     reference.is_captured = true;
-                    reference.position = start;
+                    // A private name has no dead zone, and keeps its position for an error.
+                    if !is_private(name, names) {
+                        reference.position = start;
+                    }
                     reference.name = name_outside(function, name);
                 }
                 ScopeKind::Eval => {
@@ -340,7 +353,10 @@ impl ScopeBuilder {
                     && id != hoist.function
                     && (other.kind.is_lexical() || other.kind == VariableKind::Parameter)
             });
-            if is_blocked {
+            let is_arguments = name == Name::ARGUMENTS
+                && matches!(kind, ScopeKind::Function(_) | ScopeKind::Body)
+                && !self.is_in_arrow();
+            if is_blocked || is_arguments {
                 continue;
             }
             if !kind.holds_vars() {
@@ -403,10 +419,14 @@ impl Redeclared {
     }
 }
 
+fn is_private(name: Name, names: &Names) -> bool {
+    names.bytes(name).starts_with(b"#")
+}
+
 fn is_identifier(name: Name, names: &Names) -> bool {
     name != Name::THIS
         && !(Name::NEW_TARGET..=Name::DEFAULT_EXPORT).contains(&name)
-        && !names.bytes(name).starts_with(b"#")
+        && !is_private(name, names)
 }
 
 impl Variable {
