@@ -1,0 +1,35 @@
+//! The standard library of JavaScript, and the language's rarer operations. Internal to Upshift.
+//!
+//! Each builtin object is a static [`Declaration`](upshift_runtime::Declaration), which a realm
+//! turns into an object on first touch. A function follows the specification's steps, with its fast
+//! path beside it. Those that call back are written in JavaScript: see [`hosted`].
+
+#![forbid(unsafe_code)]
+
+mod boolean;
+mod brand;
+mod common;
+mod error;
+mod function;
+mod global;
+mod hosted;
+mod intrinsics;
+mod iterator;
+mod language;
+mod math;
+mod no_compiler;
+mod number;
+mod object;
+mod proxy;
+mod symbol;
+
+use upshift_runtime::Library;
+
+pub static LIBRARY: Library = Library {
+    declaration: intrinsics::declaration,
+    proxy: &proxy::Traps,
+    module_namespace: &proxy::Traps,
+    hosted_source: hosted::source,
+    create_regexp: |isolate, _, _, _| Err(isolate.syntax_error("Invalid regular expression")),
+    call_runtime: language::call_runtime,
+};
