@@ -16,7 +16,9 @@ use std::sync::Arc;
 use upshift_bytecode::{Bytecode, FunctionKind, FunctionTemplate, ModuleTemplate, Opaque};
 use upshift_syntax::ast::Root;
 use upshift_syntax::{Arena, Goal, LazyFunction, ScopeInfo, parse};
-pub use upshift_syntax::{Error, ErrorKind, Options, RegExpValidator, Source, Span};
+pub use upshift_syntax::{
+    Error, ErrorKind, Options, RegExpValidator, Source, Span, describe_callee,
+};
 
 use crate::unit::Unit;
 

@@ -181,3 +181,31 @@ fn arrows_nested_in_parameters_compile() {
     let text = format!("{}a{}", "(a = ".repeat(60), ") => a".repeat(60));
     assert_eq!(compile_with_small_stack(&text), Ok(()));
 }
+
+#[test]
+fn the_position_of_a_call_leads_to_its_callee() {
+    for (text, expected) in [
+        ("x = a.b.c(1)", Some("a.b.c")),
+        ("x = [...f(1)]", Some("f")),
+        ("a(1, (2))\n  .delete[k]()", Some("a(...).delete[k]")),
+        ("a?.b()", Some("a?.b")),
+        ("x = new a.B(1)", Some("a.B")),
+        ("typeof (a || b)()", None),
+    ] {
+        let source = Source::Latin1(text.as_bytes());
+        let script = compile_script(source, Options::default()).unwrap();
+        let FunctionBody::Compiled(bytecode) = &script.body else {
+            panic!("left lazy")
+        };
+        let calls = bytecode.instructions().filter(|decoded| {
+            let name = decoded.instruction.opcode().name();
+            name.starts_with("Call") || name == "CreateReceiver"
+        });
+        let position = bytecode.position_at(calls.last().unwrap().offset).unwrap();
+        assert_eq!(
+            describe_callee(source, position).as_deref(),
+            expected,
+            "{text}"
+        );
+    }
+}

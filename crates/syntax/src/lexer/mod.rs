@@ -4,10 +4,12 @@
 //! expressions and template text) the parser asks for a rescan. The values of literals are computed
 //! only when asked for, which the pre-parse of a lazy function seldom does.
 
+mod callee;
 mod characters;
 mod literals;
 mod token;
 
+pub use callee::describe_callee;
 use characters::*;
 pub(crate) use token::{Infix, Spelling, Token, TokenKind};
 

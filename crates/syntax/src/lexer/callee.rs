@@ -1,0 +1,104 @@
+//! The wording of a callee, for messages such as "a.b is not a function".
+//!
+//! Scripts throw and catch these errors in loops, so this reads a few characters around the call
+//! where parsing again would read the whole source. It gives up on what it cannot be sure of.
+
+use super::characters::{is_identifier_part, is_line_terminator, is_white_space};
+use crate::{Source, Span};
+
+/// How far from the call to look, in code units.
+const REACH: u32 = 200;
+/// Words after which a bracket starts an expression instead of continuing one.
+const OPERATOR_WORDS: &[&str] = &[
+    "await",
+    "case",
+    "delete",
+    "do",
+    "else",
+    "in",
+    "instanceof",
+    "new",
+    "of",
+    "return",
+    "throw",
+    "typeof",
+    "void",
+    "yield",
+];
+
+fn is_word(character: char) -> bool {
+    is_identifier_part(character.into()) || character == '#'
+}
+
+fn is_space(character: char) -> bool {
+    is_white_space(character.into()) || is_line_terminator(character.into())
+}
+
+fn leading(text: &str, accept: impl Fn(char) -> bool) -> &str {
+    &text[..text
+        .find(|character| !accept(character))
+        .unwrap_or(text.len())]
+}
+
+/// The callee of the call or `new` whose bytecode has this source position.
+pub fn describe_callee(source: Source, position: u32) -> Option<String> {
+    let length = source.len() as u32;
+    let position = position.min(length);
+    let text =
+        |start, end| String::from_utf16_lossy(&source.slice(Span::new(start, end)).to_utf16());
+    let before = text(position.saturating_sub(REACH), position);
+    let after = text(position, length.min(position + REACH));
+    let word = leading(&after, is_word);
+    if word == "new" && !before.ends_with('.') {
+        let callee = after[word.len()..].trim_start_matches(is_space);
+        let path = leading(callee, |character| is_word(character) || character == '.');
+        return (!path.is_empty() && !callee[path.len()..].starts_with('[')).then(|| path.into());
+    }
+    describe_chain(&(before + word))
+}
+
+/// The chain of names, subscripts and calls that `text` ends with.
+fn describe_chain(mut text: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    loop {
+        text = text.trim_end_matches(is_space);
+        let rest = text.trim_end_matches(is_word);
+        if text.ends_with([')', ']']) {
+            let start = opening_bracket(text)?;
+            parts.push(if text.ends_with(')') {
+                "(...)"
+            } else {
+                &text[start..]
+            });
+            text = &text[..start];
+        } else if text.ends_with('.') && !text.ends_with("...") {
+            let start = text.len() - if text.ends_with("?.") { 2 } else { 1 };
+            parts.push(&text[start..]);
+            text = &text[..start];
+        } else {
+            let word = &text[rest.len()..];
+            let is_property = rest.ends_with('.') && !rest.ends_with("...");
+            if word.is_empty() || !is_property && OPERATOR_WORDS.contains(&word) {
+                return None;
+            }
+            parts.push(word);
+            if !is_property {
+                return Some(parts.into_iter().rev().collect());
+            }
+            text = rest;
+        }
+    }
+}
+
+/// Where the bracket that ends `text` opens.
+fn opening_bracket(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    text.bytes().rposition(|byte| {
+        match byte {
+            b')' | b']' => depth += 1,
+            b'(' | b'[' => depth -= 1,
+            _ => {}
+        }
+        depth == 0
+    })
+}
