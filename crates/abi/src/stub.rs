@@ -51,6 +51,18 @@ stubs! {
     FunctionApply,
     /// A bound function that is called. One that is constructed goes on to `CallNative`.
     CallBound,
+    /// The common cases of builtins in Rust. They go on to `CallNative` for any other.
+    MathAbs,
+    MathFloor,
+    MathSqrt,
+    MathMin,
+    MathMax,
+    StringCharAt,
+    StringCharCodeAt,
+    StringFromCharCode,
+    ArrayIsArray,
+    ArrayPush,
+    ArrayPop,
 
     // ---- Ways into a whole interpreter frame, from its frame pointer and the accumulator, in the
     // C result register. They work out the stack pointer.
@@ -162,6 +174,24 @@ stubs! {
 }
 
 impl Stub {
+    /// The entry of a builtin in Rust, by its holder and name as `HeapView::builtin` gives them.
+    pub fn for_builtin(holder: &str, name: &str) -> Self {
+        match (holder, name) {
+            ("Math", "abs") => Self::MathAbs,
+            ("Math", "floor") => Self::MathFloor,
+            ("Math", "sqrt") => Self::MathSqrt,
+            ("Math", "min") => Self::MathMin,
+            ("Math", "max") => Self::MathMax,
+            ("StringPrototype", "charAt") => Self::StringCharAt,
+            ("StringPrototype", "charCodeAt") => Self::StringCharCodeAt,
+            ("String", "fromCharCode") => Self::StringFromCharCode,
+            ("Array", "isArray") => Self::ArrayIsArray,
+            ("ArrayPrototype", "push") => Self::ArrayPush,
+            ("ArrayPrototype", "pop") => Self::ArrayPop,
+            _ => Self::CallNative,
+        }
+    }
+
     /// Where its address is, from the cage base.
     pub const fn offset(self) -> i32 {
         crate::cage::STUBS + 8 * self as i32

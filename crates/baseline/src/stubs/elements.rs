@@ -113,6 +113,12 @@ impl Emitter<Stubs> {
         self.untag(INDEX, INDEX);
         self.load(W8, unit, data.indexed(INDEX, 1, 0));
         self.bind(has_unit);
+        self.return_character();
+    }
+
+    /// Returns the string of the Latin-1 code unit in the accumulator.
+    pub(super) fn return_character(&mut self) {
+        let unit = ACCUMULATOR;
         self.shift_left(W32, unit, unit, immortal::CHARACTER_SHIFT);
         let first = immortal::character(0).0 as i32;
         self.lea(W64, ACCUMULATOR, CAGE.indexed(unit, 1, first));

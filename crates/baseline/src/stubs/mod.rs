@@ -7,6 +7,7 @@ mod allocation;
 mod arguments;
 mod arithmetic;
 mod boundary;
+mod builtins;
 mod calls;
 mod comparisons;
 mod elements;
@@ -103,6 +104,18 @@ impl Emitter<Stubs> {
             PrepareCall => self.prepare_call(),
             PadArguments => self.pad_arguments(),
             CallAccessor => self.call_accessor(),
+
+            MathAbs => self.math_abs(),
+            MathFloor => self.math_floor(),
+            MathSqrt => self.math_sqrt(),
+            MathMin => self.math_extreme(Less),
+            MathMax => self.math_extreme(Greater),
+            StringCharAt => self.string_char_at(),
+            StringCharCodeAt => self.string_char_code_at(),
+            StringFromCharCode => self.string_from_char_code(),
+            ArrayIsArray => self.array_is_array(),
+            ArrayPush => self.array_push(),
+            ArrayPop => self.array_pop(),
 
             GetNamed => self.get_named(Load::Named, Search::Site),
             GetNamedMegamorphic => self.get_named(Load::Named, Search::StubCache),

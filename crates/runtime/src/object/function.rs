@@ -96,7 +96,10 @@ impl ClosureSite {
         native: &'static NativeFunction,
     ) -> Self {
         let site = match native.body {
-            Body::Rust(_) => Self::allocate(isolate, realm, Stub::CallNative, site_flags::NATIVE),
+            Body::Rust(_) => {
+                let entry = Stub::for_builtin(holder.name(), native.name);
+                Self::allocate(isolate, realm, entry, site_flags::NATIVE)
+            }
             Body::Stub(stub) => Self::allocate(isolate, realm, stub, site_flags::NATIVE),
             Body::Hosted { .. } => {
                 // Callers pad arguments before the first call compiles it, so the count is needed now.
