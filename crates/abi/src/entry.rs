@@ -64,7 +64,7 @@ macro_rules! for_each_entry {
         GrowElements grow_elements(array: Value, index: u32) -> Value;
         /// Gives the array.
         TransitionElements transition_elements(array: Value, shape: Value) -> Value;
-        /// Leaf. Moves an object off a deprecated shape, if it has one. Gives the object.
+        /// Moves an object off a deprecated shape, if it has one. Gives the object.
         Migrate migrate(object: Value) -> Value;
 
         // ---- Operators. `opcode` is the bytecode, in its register form for a binary one.

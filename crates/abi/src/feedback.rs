@@ -17,6 +17,8 @@ pub mod access {
     /// is megamorphic for its shapes alone keeps its key.
     pub const KEY: i32 = 12;
 
+    /// Above the flags, the mode has the slot's number, which leads back to the vector.
+    pub const NUMBER_SHIFT: u32 = 8;
     pub const STRICT: u32 = 2;
     pub const DEFINE: u32 = 4;
     pub const INSIDE_TYPEOF: u32 = 8;

@@ -63,7 +63,7 @@ macro_rules! for_each_heap_type {
         /// Old. Goes with an object that has a shape of its own, such as a prototype.
         UniqueInfo {
             realm: Maybe<Realm>, validity: Maybe<ValidityCell>, instance_shape: Maybe<Shape>,
-            derived_shapes: Maybe<FixedArray>
+            derived_shapes: Maybe<FixedArray>, object: Object
         }
         /// Old. `invalid` is zero while the facts that the cell stands for hold.
         ValidityCell { invalid: u32 }
@@ -101,7 +101,7 @@ macro_rules! for_each_heap_type {
             sampled: u16, survived: u16
         }
         /// Old. Optimised code. Young constants are loaded from `constants`, which is old.
-        Code { entry: usize, id: u32, constants: FixedArray }
+        Code { entry: usize, is_discarded: u32, constants: FixedArray, site: ClosureSite, loop_slot: usize }
         /// Old. `bindings` is where its globals are looked for first: a module's own.
         Script { name: Value, module: Value, bindings: Maybe<Object>, data: External }
         /// Old. `array_iteration` is valid while iterating over an array is known to be plain.

@@ -29,9 +29,6 @@ pub struct Options {
     pub stack_size: Option<usize>,
     /// Collect at every Nth chance, verify the heap, and poison freed memory.
     pub gc_interval: Option<u32>,
-    pub trace_gc: bool,
-    /// Print the bytecode of the functions whose names match this filter.
-    pub print_bytecode: Option<String>,
     pub allow_natives_syntax: bool,
 }
 
@@ -80,6 +77,7 @@ pub struct Isolate {
     pub(crate) realm_count: Cell<u32>,
     pub(crate) has_detached_buffers: Cell<bool>,
     pub(crate) has_filled_stub_caches: Cell<bool>,
+    pub(crate) event_sink: Option<crate::EventSink>,
     hash_state: Cell<u32>,
     extensions: RefCell<Vec<(TypeId, Box<dyn Any + Send>)>>,
     /// Last, because dropping it unmaps the cage.
@@ -156,6 +154,7 @@ impl OwnedIsolate {
             realm_count: Cell::new(0),
             has_detached_buffers: Cell::new(false),
             has_filled_stub_caches: Cell::new(false),
+            event_sink: None,
             hash_state: Cell::new(0),
             extensions: RefCell::default(),
             heap,
@@ -167,7 +166,7 @@ impl OwnedIsolate {
             Self(NonNull::new_unchecked(place))
         };
         crate::heap::initialize_immortals(&owned);
-        crate::execution::install_entries(&owned);
+        crate::entries::install(&owned);
         Ok(owned)
     }
 }

@@ -4,6 +4,8 @@
 //! One that takes `&mut Isolate` may do both.
 
 mod cache;
+mod entries;
+mod event;
 mod execution;
 mod heap;
 mod isolate;
@@ -13,6 +15,7 @@ mod realm;
 mod string;
 mod tiering;
 
+pub use event::{Event, EventSink, Place};
 pub use execution::*;
 pub use heap::types::*;
 pub use heap::{List, Retained, Root, Value, Variant, names};

@@ -1,21 +1,20 @@
-//! Running scripts: calls, frames, exceptions, conversions, and what generated code calls.
+//! Running scripts: calls, frames, exceptions, conversions and operators.
 
 mod call;
 mod compile;
 mod convert;
 mod describe;
-mod entries;
 mod error;
-mod frames;
+pub(crate) mod frames;
 mod iterate;
 mod limits;
 mod operators;
 mod script;
+mod unwind;
 
 pub use call::{Call, Native};
 pub(crate) use compile::counted_size;
 pub use convert::Hint;
-pub(crate) use entries::install_entries;
 pub(crate) use error::ThrowPosition;
 pub use error::{CapturedFrame, JsResult, Termination, Thrown};
 pub use frames::Activation;

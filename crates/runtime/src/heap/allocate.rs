@@ -106,6 +106,21 @@ impl Isolate {
         T::assume(object)
     }
 
+    /// The same value, with a `HeapNumber` or a BigInt copied to where it will never move.
+    pub(crate) fn old_copy_of_number(&self, value: Value) -> Value {
+        if let Some(number) = value.cast::<HeapNumber>() {
+            let copy: HeapNumber = self.allocate_old_record();
+            copy.set_value(number.value());
+            return copy.into();
+        }
+        value.cast().map_or(value, |bigint: BigInt| {
+            let copy: BigInt = self.allocate_zeroed(bigint.length(), Generation::Old);
+            copy.set_is_negative(bigint.is_negative());
+            (0..).zip(bigint.iter()).for_each(|(index, word)| copy.set(index, word));
+            copy.into()
+        })
+    }
+
     /// Counts memory outside the heap towards the limit. Call `reserve_memory` first.
     pub fn add_external_bytes(&self, bytes: usize) {
         self.heap.add_external_bytes(bytes);

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::types::External;
-use crate::Isolate;
+use crate::{Generation, Isolate};
 
 struct Contents {
     counted_bytes: usize,
@@ -14,7 +14,11 @@ impl External {
     /// `counted_bytes` go towards the memory limit until the value is dropped. Being `Send`, the
     /// value can't hold a `Value`.
     pub fn new(isolate: &Isolate, value: impl Any + Send, counted_bytes: usize) -> Self {
-        let external: Self = isolate.allocate_record();
+        Self::new_in(isolate, value, counted_bytes, Generation::Young)
+    }
+
+    pub(crate) fn new_in(isolate: &Isolate, value: impl Any + Send, counted_bytes: usize, generation: Generation) -> Self {
+        let external: Self = isolate.allocate_zeroed(0, generation);
         let contents = Box::new(Contents {
             counted_bytes,
             value: Box::new(value),

@@ -1,11 +1,12 @@
 //! The precise roots, and the running of a collection.
 
 use std::cell::{Cell, RefCell};
+use std::time::Instant;
 
 use upshift_gc::{Collection, Liveness, Roots, Tracer};
 
 use super::Value;
-use crate::{Isolate, JsResult, Termination};
+use crate::{Event, Isolate, JsResult, Termination};
 
 /// The values that an isolate holds directly. Each starts as Smi 0.
 #[derive(Clone, Copy, Debug)]
@@ -81,16 +82,15 @@ impl Isolate {
     }
 
     pub fn collect(&mut self, collection: Collection) {
-        let started = self.options.trace_gc.then(std::time::Instant::now);
+        let started = self.is_observed().then(|| (Instant::now(), self.heap_statistics()));
         let stack_end = (self.stack_end.get() != 0).then(|| self.stack_end.get());
         // SAFETY: `&mut self` shows that no heap bytes are borrowed and no object is half made.
         unsafe {
             self.heap
                 .collect(collection, stack_end, &mut IsolateRoots(self))
         };
-        self.adjust_pretenuring();
-        if let Some(started) = started {
-            self.trace_collection(collection, started.elapsed());
+        if let Some((started, before)) = started {
+            self.emit(|| Event::Collected { collection, took: started.elapsed(), before, after: self.heap_statistics() });
         }
     }
 
@@ -153,9 +153,5 @@ unsafe impl Roots for IsolateRoots<'_> {
             self.0.sweep_code(is_live);
             self.0.clear_stub_caches();
         }
-    }
-
-    fn sampled(&mut self, site: u32, survived: bool) {
-        self.0.record_sample(site, survived);
     }
 }

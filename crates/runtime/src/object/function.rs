@@ -357,8 +357,8 @@ impl Function {
             write(self, layout::Constructor::instance_shape, Value::ZERO);
             isolate.invalidate(Fact::Current(shape.as_value().tagged()));
         }
-        if old.is_object() {
-            isolate.invalidate(Fact::Prototype(old.tagged()));
+        if let Some(info) = old.as_object().and_then(|old| old.shape().info()) {
+            isolate.invalidate(Fact::Prototype(info.as_value().tagged()));
         }
         write(self, layout::Constructor::prototype, value);
     }

@@ -25,7 +25,8 @@ impl Object {
         if !self.shape().is_dictionary() {
             self.move_fields_to_dictionary(isolate, expected_additions);
         }
-        let info = isolate.allocate_old_record();
+        let info: UniqueInfo = isolate.allocate_old_record();
+        info.set_object(self);
         let shape = self.shape().copy(isolate);
         shape.set_flag_bits(
             (shape.flags() - ShapeFlags::DEPRECATED | ShapeFlags::DICTIONARY | ShapeFlags::UNIQUE)

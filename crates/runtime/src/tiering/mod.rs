@@ -1,31 +1,86 @@
-use crate::*;
-pub type BaselineCompiler = fn();
-pub enum Tier {}
-#[derive(Clone, Debug, Default)]
+//! Moving functions between tiers: when to compile, where the code lives, what it depends on, and
+//! how its frames are taken back to the interpreter.
+
+mod baseline;
+mod budget;
+mod code;
+mod deoptimize;
+mod dependencies;
+mod optimize;
+mod view;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use upshift_abi::Tagged;
+use upshift_masm::CodeSpace;
+
+pub use baseline::BaselineCompiler;
+pub(crate) use code::{CodeKind, MachineCode};
+pub(crate) use dependencies::Dependencies;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    Interpreter,
+    Baseline,
+    Mid,
+}
+
+#[derive(Clone, Debug)]
 pub struct TierOptions {
+    pub baseline: bool,
+    pub mid: bool,
+    /// Map no executable memory, for regular expressions either.
     pub jitless: bool,
+    /// Optimise on the isolate's own thread, so that every run is the same.
+    pub predictable: bool,
+    /// Tier up after a call or two.
+    pub eager: bool,
+    pub inlining: bool,
+    /// Make every Nth guard fail.
+    pub deopt_every_n_times: Option<u32>,
+    /// Put the IR into `Event::Optimized`.
+    pub print_ir: bool,
 }
-#[derive(Default)]
-pub(crate) struct Tiering;
-#[derive(Default)]
-pub(crate) struct FunctionTiers;
-#[derive(Default)]
-pub(crate) struct Dependencies;
-impl Dependencies {
-    pub(crate) fn sweep(&mut self, _: impl Fn(u32) -> bool) {}
-}
-impl Isolate {
-    pub(crate) fn invalidate(&self, _: upshift_abi::view::Fact) {}
-    pub(crate) fn depend(&self, _: upshift_abi::view::Fact, _: Value) {}
-    pub(crate) fn drop_specialized_code(&self, _: ClosureSite) {}
-    pub(crate) fn install_finished_code(&self) {}
-    pub(crate) fn adjust_pretenuring(&self) {}
-    pub(crate) fn record_sample(&self, _: u32, _: bool) {}
-    pub(crate) fn trace_collection(&self, _: Collection, _: std::time::Duration) {}
-    pub(crate) fn for_each_code_in_use(&self, _: impl FnMut(upshift_abi::Tagged)) {}
-    pub(crate) fn sweep_code(&self, _: impl Fn(u32) -> bool) {}
-    /// Where regular expressions may put machine code, unless that is turned off.
-    pub fn code_space(&self) -> Option<std::cell::RefMut<'_, upshift_masm::CodeSpace>> {
-        None
+
+impl Default for TierOptions {
+    fn default() -> Self {
+        Self { baseline: true, mid: true, jitless: false, predictable: false, eager: false, inlining: true, deopt_every_n_times: None, print_ir: false }
     }
+}
+
+/// An isolate's part.
+#[derive(Default)]
+pub(crate) struct Tiering {
+    /// By their first addresses. They are dropped before their space.
+    code: RefCell<BTreeMap<usize, Arc<MachineCode>>>,
+    space: RefCell<CodeSpace>,
+    /// The system refused executable memory, so everything stays in the interpreter.
+    is_refused: Cell<bool>,
+    /// Sites that wait for the next batch of baseline code, and the size of their bytecode.
+    batch: RefCell<(Vec<Tagged>, usize)>,
+    jobs: optimize::Jobs,
+    /// Frames of discarded code, by frame pointer, with the return addresses that they had.
+    redirected: RefCell<BTreeMap<usize, usize>>,
+    /// The frames that the deoptimiser has built, until `Stub::Resume` copies them.
+    rebuilt: RefCell<Vec<u64>>,
+}
+
+/// A function's part.
+#[derive(Default)]
+pub(crate) struct FunctionTiers {
+    baseline: Option<Arc<MachineCode>>,
+    stage: budget::Stage,
+    /// More budget to spend before the next decision.
+    owed: i32,
+    /// Whether code for its entry, and for a loop, is being compiled.
+    is_compiling: [bool; 2],
+    is_unoptimizable: bool,
+    discards: u32,
+    /// How often guards have failed, by bytecode offset.
+    failures: FxHashMap<u32, u32>,
+    /// The handlers that an exception has reached.
+    caught: Vec<u32>,
 }

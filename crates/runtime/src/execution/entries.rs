@@ -1,1 +1,0 @@
-pub(crate) fn install_entries(_: &crate::Isolate) {}

@@ -1,0 +1,150 @@
+//! When to tier up.
+//!
+//! Returns and back edges spend a budget, in bytes of bytecode run. Each budget is a multiple of
+//! the function's size, so that a compilation is paid for by time that has been spent already.
+
+use std::cell::RefMut;
+
+use upshift_abi::feedback::PAYLOAD;
+use upshift_abi::frame;
+
+use super::FunctionTiers;
+use crate::cache::Slot;
+use crate::{ClosureSite, Code, Event, FeedbackVector, Isolate, Value};
+
+// Budgets, in whole runs of the function.
+const UNTIL_BASELINE: i32 = 8;
+const UNTIL_BATCH_IS_FORCED: i32 = 30;
+const UNTIL_MID: i32 = 350;
+/// Feedback must have been still for this long.
+const UNTIL_SETTLED: i32 = 60;
+const UNTIL_REOPTIMIZED: i32 = 100;
+/// How often a function looks whether it is stuck in a loop, while it is being optimised.
+const UNTIL_NEXT_LOOK: i32 = 20;
+
+/// Each of a function's discards doubles the wait after this many.
+const DISCARDS_PER_DOUBLING: u32 = 3;
+/// Counts as part of every function's size, as the cost of a call does.
+const CALL_OVERHEAD: i32 = 16;
+const LARGEST_OPTIMIZED_BYTECODE: usize = 200_000;
+const NEVER: i32 = 1 << 30;
+
+/// What happens when the budget next runs out.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Stage {
+    #[default]
+    JoinBatch,
+    ForceBatch,
+    Optimize,
+    /// Only a frame that is stuck in a loop spends any more.
+    EnterLoop,
+}
+
+impl ClosureSite {
+    pub(super) fn tiers(self, isolate: &Isolate) -> RefMut<'_, FunctionTiers> {
+        self.function_data(isolate).tiers.borrow_mut()
+    }
+
+    pub(crate) fn note_caught(self, isolate: &Isolate, handler: u32) {
+        let caught = &mut self.tiers(isolate).caught;
+        if !caught.contains(&handler) {
+            caught.push(handler);
+        }
+    }
+
+    fn bytecode_size(self, isolate: &Isolate) -> usize {
+        self.bytecode(isolate).map_or(0, |bytecode| bytecode.code.len())
+    }
+
+    fn budget(self, isolate: &Isolate, runs: i32) -> i32 {
+        let size = (self.bytecode_size(isolate) as i32).saturating_add(CALL_OVERHEAD);
+        if isolate.options.tiers.eager { size / 4 } else { size.saturating_mul(runs).min(NEVER) }
+    }
+}
+
+impl Isolate {
+    pub(crate) fn first_budget(&self, site: ClosureSite) -> i32 {
+        site.budget(self, UNTIL_BASELINE)
+    }
+
+    /// Puts optimisation off while a function's caches are still changing.
+    pub(crate) fn feedback_changed(&self, vector: FeedbackVector) {
+        let site = vector.site();
+        if site.tiers(self).stage == Stage::Optimize && !self.options.tiers.eager {
+            vector.set_budget(vector.budget().max(site.budget(self, UNTIL_SETTLED)));
+        }
+    }
+
+    /// Starts the wait before a function whose code was discarded is optimised again.
+    pub(super) fn back_off(&self, site: ClosureSite) {
+        let mut tiers = site.tiers(self);
+        tiers.discards += 1;
+        tiers.stage = Stage::Optimize;
+        let doublings = (tiers.discards / DISCARDS_PER_DOUBLING).min(20);
+        tiers.owed = site.budget(self, UNTIL_REOPTIMIZED).saturating_mul(1 << doublings).min(NEVER);
+        // The first back edge then takes a deoptimised frame on to baseline code.
+        site.vector().expect("the function has run").set_budget(0);
+    }
+
+    /// `at_loop` has the slot and the header of the loop that spent the last of the budget.
+    pub(crate) fn spend_budget(&self, vector: FeedbackVector, at_loop: Option<(Slot, u32)>) {
+        let site = vector.site();
+        let (stage, owed) = {
+            let mut tiers = site.tiers(self);
+            (tiers.stage, std::mem::take(&mut tiers.owed))
+        };
+        if owed > 0 {
+            return vector.set_budget(owed);
+        }
+        let options = &self.options.tiers;
+        let size = site.bytecode_size(self);
+        let may_optimize = options.mid && size <= LARGEST_OPTIMIZED_BYTECODE && !site.tiers(self).is_unoptimizable;
+        let (next, runs) = match stage {
+            _ if !self.may_generate_code() => (stage, NEVER),
+            Stage::JoinBatch if options.baseline => {
+                self.queue_for_baseline(site, size);
+                if at_loop.is_some() || options.eager {
+                    self.compile_baseline_batch();
+                }
+                if site.tiers(self).baseline.is_some() { (Stage::Optimize, UNTIL_MID) } else { (Stage::ForceBatch, UNTIL_BATCH_IS_FORCED) }
+            }
+            Stage::JoinBatch | Stage::ForceBatch => {
+                if site.tiers(self).baseline.is_none() {
+                    self.compile_baseline_batch();
+                }
+                (Stage::Optimize, UNTIL_MID)
+            }
+            _ if !may_optimize => (stage, NEVER),
+            Stage::Optimize | Stage::EnterLoop => {
+                let closure = self.frames().find(|frame| frame.site().is_some()).map(|frame| frame.value(frame::FUNCTION));
+                let closure = closure.filter(|_| site.closures() == 1);
+                let is_called_again = at_loop.is_none() || vector.calls() > 1;
+                if is_called_again && site.optimized().is_none() {
+                    self.optimize(site, closure, None);
+                }
+                if at_loop.is_some() && (stage == Stage::EnterLoop || !is_called_again) {
+                    self.optimize(site, closure, at_loop);
+                }
+                (Stage::EnterLoop, UNTIL_NEXT_LOOK)
+            }
+        };
+        site.tiers(self).stage = next;
+        vector.set_budget(site.budget(self, runs));
+    }
+
+    /// Gives the address at which the running frame should go on with this loop, or 0 to stay.
+    pub(crate) fn spend_budget_at_loop(&self, vector: FeedbackVector, slot: Slot, header: u32) -> usize {
+        let site = vector.site();
+        if slot.get(Slot::WAITING_CODE).is_smi() {
+            self.spend_budget(vector, Some((slot, header)));
+        }
+        if let Some(code) = slot.get(Slot::WAITING_CODE).cast::<Code>() {
+            slot.set(Slot::WAITING_CODE, Value::ZERO);
+            slot.set(PAYLOAD, code);
+            vector.set_budget(site.budget(self, UNTIL_NEXT_LOOK));
+            self.emit(|| Event::EnteredLoop { place: self.place(site, Some(header)) });
+            return code.entry();
+        }
+        site.tiers(self).baseline.as_ref().map_or(0, |code| code.address_of_bytecode(header))
+    }
+}

@@ -1,0 +1,79 @@
+//! Who must hear when a fact stops being true: optimised code, and validity cells.
+//!
+//! Everything here is old, so one table outside the heap can hold it weakly by its offset.
+
+use rustc_hash::FxHashMap;
+use upshift_abi::Tagged;
+use upshift_abi::view::Fact;
+
+use crate::{ClosureSite, Code, Event, Isolate, Object, ValidityCell, Value};
+
+#[derive(Default)]
+pub(crate) struct Dependencies(FxHashMap<Fact, Vec<Tagged>>);
+
+fn subject_and_change(fact: Fact) -> (Tagged, &'static str) {
+    match fact {
+        Fact::Valid(cell) => (cell, "prototype chain or closure changed"),
+        Fact::Stable(shape) => (shape, "dependent stable map changed"),
+        Fact::Field(shape) => (shape, "dependent field representation or constness changed"),
+        Fact::Current(shape) => (shape, "dependent map deprecated"),
+        Fact::Cell(cell) => (cell, "dependent property cell changed"),
+        Fact::Site(site) => (site, "dependent allocation site changed"),
+        Fact::Prototype(info) => (info, "dependent function prototype changed"),
+        Fact::NoDetachedBuffers => (Tagged::ZERO, "an array buffer was detached"),
+    }
+}
+
+impl Dependencies {
+    pub fn sweep(&mut self, is_live: impl Fn(u32) -> bool) {
+        self.0.retain(|&fact, dependents| {
+            dependents.retain(|dependent| is_live(dependent.0));
+            !dependents.is_empty() && is_live(subject_and_change(fact).0.0)
+        });
+    }
+}
+
+impl Isolate {
+    /// `dependent` is a `Code` or a `ValidityCell`.
+    pub(crate) fn depend(&self, mut fact: Fact, dependent: Value) {
+        if let Fact::Prototype(object) = &mut fact {
+            // A prototype may move, and its info does not.
+            *object = self.value(*object).expect::<Object>().make_unique(self).as_value().tagged();
+        }
+        self.dependencies.borrow_mut().0.entry(fact).or_default().push(dependent.tagged());
+    }
+
+    /// A `Fact::Prototype` names the prototype's `UniqueInfo` here.
+    #[inline]
+    pub(crate) fn invalidate(&self, fact: Fact) {
+        let dependents = self.dependencies.borrow_mut().0.remove(&fact);
+        if let Some(dependents) = dependents {
+            self.notify(fact, dependents);
+        }
+    }
+
+    #[inline(never)]
+    fn notify(&self, fact: Fact, mut dependents: Vec<Tagged>) {
+        let mut invalid_code = Vec::new();
+        while let Some(dependent) = dependents.pop() {
+            if let Some(cell) = self.value(dependent).cast::<ValidityCell>() {
+                cell.set_invalid(1);
+                dependents.extend(self.dependencies.borrow_mut().0.remove(&cell.fact()).unwrap_or_default());
+                continue;
+            }
+            let code: Code = self.value(dependent).expect();
+            if code.is_discarded() == 0 {
+                self.emit(|| Event::Invalidated { place: self.place(code.site(), None), why: subject_and_change(fact).1 });
+                self.discard(code);
+            }
+            invalid_code.push(dependent);
+        }
+        if !invalid_code.is_empty() {
+            self.redirect_frames(&invalid_code);
+        }
+    }
+
+    pub(crate) fn drop_specialized_code(&self, site: ClosureSite) {
+        self.invalidate(site.single_closure_fact());
+    }
+}
