@@ -21,20 +21,52 @@ pub struct Place {
 #[derive(Debug)]
 pub enum Event<'a> {
     /// A function has its bytecode, and is about to run for the first time.
-    Compiled { place: Place, bytecode: &'a Bytecode },
+    Compiled {
+        place: Place,
+        bytecode: &'a Bytecode,
+    },
     /// The place has an offset if the code is for entering a loop.
-    Optimizing { place: Place, is_concurrent: bool },
+    Optimizing {
+        place: Place,
+        is_concurrent: bool,
+    },
     /// `took` is the time on the isolate's thread, and then on the compiler's.
-    Optimized { place: Place, took: [Duration; 2], ir: Option<&'a str> },
-    Abandoned { place: Place, why: &'a str },
-    Installed { place: Place, tier: Tier, address: usize, size: usize },
+    Optimized {
+        place: Place,
+        took: [Duration; 2],
+        ir: Option<&'a str>,
+    },
+    Abandoned {
+        place: Place,
+        why: &'a str,
+    },
+    Installed {
+        place: Place,
+        tier: Tier,
+        address: usize,
+        size: usize,
+    },
     /// A running loop moves into optimised code.
-    EnteredLoop { place: Place },
+    EnteredLoop {
+        place: Place,
+    },
     /// A frame of `function` left its optimised code at `place`. A lazy one has no reason.
-    Deoptimized { function: Place, place: Place, reason: Option<Reason> },
+    Deoptimized {
+        function: Place,
+        place: Place,
+        reason: Option<Reason>,
+    },
     /// Something that the function's optimised code took for granted has changed.
-    Invalidated { place: Place, why: &'static str },
-    Collected { collection: Collection, took: Duration, before: Statistics, after: Statistics },
+    Invalidated {
+        place: Place,
+        why: &'static str,
+    },
+    Collected {
+        collection: Collection,
+        took: Duration,
+        before: Statistics,
+        after: Statistics,
+    },
 }
 
 pub type EventSink = Box<dyn Fn(&Event) + Send>;
@@ -56,10 +88,19 @@ impl Isolate {
     }
 
     pub(crate) fn place(&self, site: ClosureSite, bytecode_offset: Option<u32>) -> Place {
-        let source = site.source_position(self, bytecode_offset.unwrap_or(0)).map(|(script, position)| {
-            let name = script.name().as_string().map_or_else(|| "<anonymous>".into(), |name| name.to_rust_string(self));
-            (name, script.locate(self, position))
-        });
-        Place { function: site.debug_name(self), source, bytecode_offset }
+        let source = site
+            .source_position(self, bytecode_offset.unwrap_or(0))
+            .map(|(script, position)| {
+                let name = script
+                    .name()
+                    .as_string()
+                    .map_or_else(|| "<anonymous>".into(), |name| name.to_rust_string(self));
+                (name, script.locate(self, position))
+            });
+        Place {
+            function: site.debug_name(self),
+            source,
+            bytecode_offset,
+        }
     }
 }

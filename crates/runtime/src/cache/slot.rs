@@ -39,7 +39,10 @@ impl Slot {
     /// Sets bits, which keep the word a Smi.
     #[inline(always)]
     pub fn add_bits(self, word: i32, bits: u32) {
-        self.set(word, Value::from_bits((self.get(word).tagged().0 | bits).into()));
+        self.set(
+            word,
+            Value::from_bits((self.get(word).tagged().0 | bits).into()),
+        );
     }
 
     #[inline]
@@ -52,7 +55,14 @@ impl Slot {
     pub fn see_value(self, word: i32, value: Value) {
         let old = self.get(word);
         if old != value {
-            self.set(word, if old == Value::ZERO && !value.is_smi() { value } else { Value::MEGAMORPHIC });
+            self.set(
+                word,
+                if old == Value::ZERO && !value.is_smi() {
+                    value
+                } else {
+                    Value::MEGAMORPHIC
+                },
+            );
         }
     }
 
@@ -70,7 +80,9 @@ impl Slot {
     #[inline]
     pub fn vector(self) -> FeedbackVector {
         let number = self.get(access::MODE).tagged().0 >> access::NUMBER_SHIFT;
-        FeedbackVector::assume(Value::from_bits((self.0 - 8 * number as usize - layout::FeedbackVector::SIZE as usize + 1) as u64))
+        FeedbackVector::assume(Value::from_bits(
+            (self.0 - 8 * number as usize - layout::FeedbackVector::SIZE as usize + 1) as u64,
+        ))
     }
 }
 
@@ -83,8 +95,16 @@ fn mode_flags(mode: StoreMode) -> u32 {
 }
 
 impl FeedbackVector {
-    pub(crate) fn new(isolate: &Isolate, site: ClosureSite, bytecode: &Bytecode, constants: FixedArray) -> Self {
-        let vector: Self = isolate.allocate_zeroed(bytecode.slots.iter().map(|kind| kind.units()).sum(), Generation::Old);
+    pub(crate) fn new(
+        isolate: &Isolate,
+        site: ClosureSite,
+        bytecode: &Bytecode,
+        constants: FixedArray,
+    ) -> Self {
+        let vector: Self = isolate.allocate_zeroed(
+            bytecode.slots.iter().map(|kind| kind.units()).sum(),
+            Generation::Old,
+        );
         vector.set_budget(isolate.first_budget(site));
         vector.set_frame_size(bytecode.frame_size());
         vector.set_code(bytecode.code.as_ptr() as usize);
@@ -92,19 +112,44 @@ impl FeedbackVector {
         vector.set_site(site);
         vector.set_realm(site.realm());
         for (number, kind) in bytecode.numbered_slots() {
-            let slot = Slot(vector.as_value().address() + layout::FeedbackVector::SIZE as usize + 8 * number.0 as usize);
+            let slot = Slot(
+                vector.as_value().address()
+                    + layout::FeedbackVector::SIZE as usize
+                    + 8 * number.0 as usize,
+            );
             let (name, flags) = match kind {
                 SlotKind::LoadNamed { name } => (Some(name), 0),
-                SlotKind::LoadGlobal { name, inside_typeof } => (Some(name), if inside_typeof { access::INSIDE_TYPEOF } else { 0 }),
-                SlotKind::StoreNamed { name, mode } | SlotKind::StoreGlobal { name, mode } => (Some(name), mode_flags(mode)),
+                SlotKind::LoadGlobal {
+                    name,
+                    inside_typeof,
+                } => (
+                    Some(name),
+                    if inside_typeof {
+                        access::INSIDE_TYPEOF
+                    } else {
+                        0
+                    },
+                ),
+                SlotKind::StoreNamed { name, mode } | SlotKind::StoreGlobal { name, mode } => {
+                    (Some(name), mode_flags(mode))
+                }
                 SlotKind::StoreKeyed { mode } => (None, mode_flags(mode)),
                 SlotKind::LoadKeyed | SlotKind::Has => (None, 0),
                 _ => continue,
             };
-            assert!(number.0.leading_zeros() >= access::NUMBER_SHIFT, "a function has too many feedback slots");
+            assert!(
+                number.0.leading_zeros() >= access::NUMBER_SHIFT,
+                "a function has too many feedback slots"
+            );
             slot.add_bits(access::MODE, flags | number.0 << access::NUMBER_SHIFT);
-            slot.set(access::KEY, name.map_or(Value::ZERO, |name| constants.get(name.0)));
-            if matches!(kind, SlotKind::LoadGlobal { .. } | SlotKind::StoreGlobal { .. }) {
+            slot.set(
+                access::KEY,
+                name.map_or(Value::ZERO, |name| constants.get(name.0)),
+            );
+            if matches!(
+                kind,
+                SlotKind::LoadGlobal { .. } | SlotKind::StoreGlobal { .. }
+            ) {
                 slot.set(global::CELL, isolate.value(immortal::EMPTY_CELL));
             }
         }

@@ -7,7 +7,9 @@ use upshift_abi::plan::{Action, Plan};
 use upshift_abi::{Tagged, immortal};
 
 use super::Slot;
-use crate::{Generation, Handler, Isolate, Name, Shape, ShapeFlags, ValidityCell, Value, WeakPairs};
+use crate::{
+    Generation, Handler, Isolate, Name, Shape, ShapeFlags, ValidityCell, Value, WeakPairs,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Access {
@@ -44,8 +46,11 @@ impl Isolate {
     pub(crate) fn clear_stub_caches(&self) {
         if self.has_filled_stub_caches.replace(false) {
             // Reading a page that was never written costs no memory, as writing it would.
-            let entries = (stub_cache::LOADS..stub_cache::DEFINES + stub_cache::SIZE).step_by(stub_cache::ENTRY_SIZE as usize);
-            for entry in entries.filter(|&entry| self.cage_word::<u32>(entry + stub_cache::SHAPE) != 0) {
+            let entries = (stub_cache::LOADS..stub_cache::DEFINES + stub_cache::SIZE)
+                .step_by(stub_cache::ENTRY_SIZE as usize);
+            for entry in
+                entries.filter(|&entry| self.cage_word::<u32>(entry + stub_cache::SHAPE) != 0)
+            {
                 self.set_cage_word(entry + stub_cache::SHAPE, 0u32);
             }
         }
@@ -54,7 +59,13 @@ impl Isolate {
     fn new_handler(&self, plan: &Plan, is_store: bool) -> Value {
         let (code, data) = handler::encode(&plan.action, is_store);
         let data = match &plan.action {
-            Action::Dictionary(Some(inner)) => Some(self.new_handler(&Plan { validity: None, action: (**inner).clone() }, is_store)),
+            Action::Dictionary(Some(inner)) => Some(self.new_handler(
+                &Plan {
+                    validity: None,
+                    action: (**inner).clone(),
+                },
+                is_store,
+            )),
             _ => data.map(|data| self.value(data)),
         };
         let needs_object = handler::is_kind(code, Kind::Dictionary);
@@ -63,7 +74,12 @@ impl Isolate {
         }
         let handler: Handler = self.allocate_old_record();
         handler.set_code(code);
-        handler.set_validity(plan.validity.map_or(ValidityCell::always_valid(self), |cell| self.value(cell).expect()));
+        handler.set_validity(
+            plan.validity
+                .map_or(ValidityCell::always_valid(self), |cell| {
+                    self.value(cell).expect()
+                }),
+        );
         handler.set_data(data.unwrap_or(Value::ZERO));
         handler.into()
     }
@@ -71,22 +87,35 @@ impl Isolate {
 
 /// A handler's code and data: what it does, apart from its guard.
 fn action_of(handler: Value) -> (u32, Value) {
-    handler.cast().map_or((handler.tagged().0, Value::ZERO), |handler: Handler| (handler.code(), handler.data()))
+    handler
+        .cast()
+        .map_or((handler.tagged().0, Value::ZERO), |handler: Handler| {
+            (handler.code(), handler.data())
+        })
 }
 
 fn is_valid(handler: Value) -> bool {
-    handler.cast().is_none_or(|handler: Handler| handler.validity().is_valid())
+    handler
+        .cast()
+        .is_none_or(|handler: Handler| handler.validity().is_valid())
 }
 
 /// Whether no object will come with this shape again.
 fn is_abandoned(shape: Shape) -> bool {
-    shape.has(ShapeFlags::DEPRECATED) || shape.info().is_some_and(|info| info.object().shape() != shape)
+    shape.has(ShapeFlags::DEPRECATED)
+        || shape
+            .info()
+            .is_some_and(|info| info.object().shape() != shape)
 }
 
 impl Cache {
     #[inline]
     pub fn named(slot: Slot, access: Access) -> Self {
-        Self { slot, access, name: slot.name() }
+        Self {
+            slot,
+            access,
+            name: slot.name(),
+        }
     }
 
     /// A keyed site's handlers are for one key. With a second, it is megamorphic.
@@ -110,31 +139,45 @@ impl Cache {
             Access::Store if self.slot.has_mode(access::DEFINE) => stub_cache::DEFINES,
             Access::Store => stub_cache::STORES,
         };
-        table + stub_cache::index(shape.as_value().tagged().0, self.name.0) as i32 * stub_cache::ENTRY_SIZE
+        table
+            + stub_cache::index(shape.as_value().tagged().0, self.name.0) as i32
+                * stub_cache::ENTRY_SIZE
     }
 
     /// The shapes and handlers in the slot itself.
     fn cases(self) -> impl Iterator<Item = (Shape, Value)> {
         let (state, handler) = (self.slot.get(access::SHAPE), self.slot.get(access::HANDLER));
-        let pairs = handler.cast::<WeakPairs>().filter(|_| state == Value::POLYMORPHIC);
-        let listed = pairs.into_iter().flat_map(|pairs| (0..pairs.length()).map(move |index| pairs.pair(index)));
-        listed.chain([(state, handler)]).filter_map(|(shape, handler)| Some((shape.cast()?, handler)))
+        let pairs = handler
+            .cast::<WeakPairs>()
+            .filter(|_| state == Value::POLYMORPHIC);
+        let listed = pairs
+            .into_iter()
+            .flat_map(|pairs| (0..pairs.length()).map(move |index| pairs.pair(index)));
+        listed
+            .chain([(state, handler)])
+            .filter_map(|(shape, handler)| Some((shape.cast()?, handler)))
     }
 
     /// The handler that it has for a shape.
     #[inline]
     fn handler(self, isolate: &Isolate, shape: Shape) -> Option<Value> {
         if !self.is_megamorphic() {
-            return self.cases().find(|&(known, _)| known == shape).map(|(_, handler)| handler);
+            return self
+                .cases()
+                .find(|&(known, _)| known == shape)
+                .map(|(_, handler)| handler);
         }
         let word = |offset| isolate.cage_word::<u32>(self.stub_cache_entry(shape) + offset);
-        (word(stub_cache::SHAPE) == shape.as_value().tagged().0 && word(stub_cache::KEY) == self.name.0).then(|| isolate.value(Tagged(word(stub_cache::HANDLER))))
+        (word(stub_cache::SHAPE) == shape.as_value().tagged().0
+            && word(stub_cache::KEY) == self.name.0)
+            .then(|| isolate.value(Tagged(word(stub_cache::HANDLER))))
     }
 
     /// The code of its handler for a shape.
     #[inline]
     pub fn code(self, isolate: &Isolate, shape: Shape) -> Option<u32> {
-        self.handler(isolate, shape).map(|handler| action_of(handler).0)
+        self.handler(isolate, shape)
+            .map(|handler| action_of(handler).0)
     }
 
     /// Whether this miss is how the handler for the shape works, so that planning again is no use.
@@ -142,14 +185,19 @@ impl Cache {
     pub fn expects_miss(self, isolate: &Isolate, shape: Shape) -> bool {
         self.handler(isolate, shape).is_some_and(|handler| {
             let code = action_of(handler).0;
-            is_valid(handler) && (handler::is_kind(code, Kind::Dictionary) || handler::is_kind(code, Kind::Generic) && !shape.has(ShapeFlags::UNIQUE))
+            is_valid(handler)
+                && (handler::is_kind(code, Kind::Dictionary)
+                    || handler::is_kind(code, Kind::Generic) && !shape.has(ShapeFlags::UNIQUE))
         })
     }
 
     pub fn record(self, isolate: &Isolate, shape: Shape, plan: &Plan) {
         let (code, data) = handler::encode(&plan.action, self.access == Access::Store);
         let action = (code, data.map_or(Value::ZERO, |data| isolate.value(data)));
-        if self.handler(isolate, shape).is_some_and(|old| is_valid(old) && action_of(old) == action) {
+        if self
+            .handler(isolate, shape)
+            .is_some_and(|old| is_valid(old) && action_of(old) == action)
+        {
             return;
         }
         let handler = isolate.new_handler(plan, self.access == Access::Store);
@@ -158,7 +206,9 @@ impl Cache {
             isolate.feedback_changed(self.slot.vector());
         }
         // What a primitive inherits depends on the realm.
-        if self.is_megamorphic() && (shape.instance_type().is_object() || isolate.realm_count.get() == 1) {
+        if self.is_megamorphic()
+            && (shape.instance_type().is_object() || isolate.realm_count.get() == 1)
+        {
             let entry = self.stub_cache_entry(shape);
             isolate.set_cage_word(entry + stub_cache::SHAPE, shape.as_value().tagged().0);
             isolate.set_cage_word(entry + stub_cache::KEY, self.name.0);
@@ -168,17 +218,28 @@ impl Cache {
     }
 
     fn add_case(self, isolate: &Isolate, shape: Shape, handler: Value) {
-        let mut cases: Vec<_> = self.cases().filter(|&(known, _)| known != shape && !is_abandoned(known)).collect();
+        let mut cases: Vec<_> = self
+            .cases()
+            .filter(|&(known, _)| known != shape && !is_abandoned(known))
+            .collect();
         let (state, contents) = if cases.is_empty() {
             (shape.into(), handler)
         } else {
             cases.push((shape, handler));
-            let is_first_of_its_kind = |&index: &usize| cases[..index].iter().all(|&(_, other)| action_of(other) != action_of(cases[index].1));
-            if cases.len() > access::MOST_SHAPES as usize || (0..cases.len()).filter(is_first_of_its_kind).count() > access::MOST_HANDLERS {
+            let is_first_of_its_kind = |&index: &usize| {
+                cases[..index]
+                    .iter()
+                    .all(|&(_, other)| action_of(other) != action_of(cases[index].1))
+            };
+            if cases.len() > access::MOST_SHAPES as usize
+                || (0..cases.len()).filter(is_first_of_its_kind).count() > access::MOST_HANDLERS
+            {
                 (Value::MEGAMORPHIC, Value::ZERO)
             } else {
                 let pairs: WeakPairs = isolate.allocate_zeroed(cases.len() as u32, Generation::Old);
-                (0..).zip(cases).for_each(|(index, (shape, handler))| pairs.set_pair(index, shape.into(), handler));
+                (0..).zip(cases).for_each(|(index, (shape, handler))| {
+                    pairs.set_pair(index, shape.into(), handler)
+                });
                 (Value::POLYMORPHIC, pairs.into())
             }
         };

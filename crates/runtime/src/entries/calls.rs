@@ -10,15 +10,29 @@ use crate::execution::frames::Frame;
 use crate::*;
 
 pub(super) fn prepare_first_call(isolate: &mut Isolate, function: Value) -> JsResult<Value> {
-    function.expect::<Function>().site().prepare_first_call(isolate).map(|()| function)
+    function
+        .expect::<Function>()
+        .site()
+        .prepare_first_call(isolate)
+        .map(|()| function)
 }
 
 #[inline(always)]
 pub(super) fn call_native(isolate: &mut Isolate, pointer: usize) -> JsResult<Value> {
-    let frame = Frame { pointer, return_slot: 0 };
+    let frame = Frame {
+        pointer,
+        return_slot: 0,
+    };
     let callee = Function::assume(frame.value(frame::FUNCTION));
-    let new_target = Some(frame.value(frame::NEW_TARGET)).filter(|value| !value.is_undefined()).map(Object::assume);
-    let call = Call { this: frame.value(frame::RECEIVER), arguments: frame.arguments(), callee: *callee, new_target };
+    let new_target = Some(frame.value(frame::NEW_TARGET))
+        .filter(|value| !value.is_undefined())
+        .map(Object::assume);
+    let call = Call {
+        this: frame.value(frame::RECEIVER),
+        arguments: frame.arguments(),
+        callee: *callee,
+        new_target,
+    };
     match callee.site().native_function().map(|native| &native.body) {
         Some(Body::Rust(body)) => body(isolate, &call),
         _ => unreachable!("only functions in Rust enter here"),
@@ -26,7 +40,10 @@ pub(super) fn call_native(isolate: &mut Isolate, pointer: usize) -> JsResult<Val
 }
 
 pub(super) fn throw_not_callable(isolate: &mut Isolate, callee: Value) -> JsResult<Value> {
-    Err(isolate.type_error(format!("{} is not a function", isolate.describe_callee(callee))))
+    Err(isolate.type_error(format!(
+        "{} is not a function",
+        isolate.describe_callee(callee)
+    )))
 }
 
 pub(super) fn record_call(_: &mut Isolate, callee: Value, slot: Slot) -> Value {
@@ -34,31 +51,60 @@ pub(super) fn record_call(_: &mut Isolate, callee: Value, slot: Slot) -> Value {
     let old = slot.get(call::TARGET);
     // Closures of one site in JavaScript differ only in their contexts.
     match site_of(callee).filter(|site| !site.has_flag(site_flags::NATIVE)) {
-        Some(site) if old != callee && (old == site.into() || site_of(old) == Some(site)) => slot.set(call::TARGET, site),
+        Some(site) if old != callee && (old == site.into() || site_of(old) == Some(site)) => {
+            slot.set(call::TARGET, site)
+        }
         _ => slot.see_value(call::TARGET, callee),
     }
     callee
 }
 
-pub(super) fn create_receiver(isolate: &mut Isolate, callee: Value, new_target: Value, slot: Slot) -> JsResult<Value> {
-    let Some(site) = callee.as_object().filter(|_| callee.is_constructor()).and_then(Object::call_site) else {
-        return Err(isolate.type_error(format!("{} is not a constructor", isolate.describe_callee(callee))));
+pub(super) fn create_receiver(
+    isolate: &mut Isolate,
+    callee: Value,
+    new_target: Value,
+    slot: Slot,
+) -> JsResult<Value> {
+    let Some(site) = callee
+        .as_object()
+        .filter(|_| callee.is_constructor())
+        .and_then(Object::call_site)
+    else {
+        return Err(isolate.type_error(format!(
+            "{} is not a constructor",
+            isolate.describe_callee(callee)
+        )));
     };
     record_call(isolate, callee, slot);
     slot.see_value(call::NEW_TARGET, new_target);
     if site.has_flag(site_flags::NEEDS_RECEIVER) {
         return Object::for_new_target(isolate, new_target.expect()).map(Value::from);
     }
-    let is_array = isolate.realm().is_intrinsic(callee, Intrinsic::Array) && slot.get(call::TARGET) == callee && slot.get(call::NEW_TARGET) == callee;
+    let is_array = isolate.realm().is_intrinsic(callee, Intrinsic::Array)
+        && slot.get(call::TARGET) == callee
+        && slot.get(call::NEW_TARGET) == callee;
     if !is_array {
         slot.set(call::ALLOCATION_SITE, Value::ZERO);
     } else if slot.get(call::ALLOCATION_SITE).is_smi() {
-        slot.set(call::ALLOCATION_SITE, AllocationSite::new(isolate, isolate.realm().array_shape(isolate, ElementsKind::PackedSmi)));
+        slot.set(
+            call::ALLOCATION_SITE,
+            AllocationSite::new(
+                isolate,
+                isolate
+                    .realm()
+                    .array_shape(isolate, ElementsKind::PackedSmi),
+            ),
+        );
     }
     Ok(Value::HOLE)
 }
 
-pub(super) fn construct_array(isolate: &mut Isolate, site: Value, arguments: Registers, count: u32) -> JsResult<Value> {
+pub(super) fn construct_array(
+    isolate: &mut Isolate,
+    site: Value,
+    arguments: Registers,
+    count: u32,
+) -> JsResult<Value> {
     let site: AllocationSite = site.expect();
     let Some(length) = (count == 1).then(|| arguments.get(0).as_number()).flatten() else {
         return Ok(site.new_array(isolate, arguments.iter(count)).into());

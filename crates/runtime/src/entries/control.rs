@@ -9,7 +9,9 @@ use crate::execution::ThrowPosition;
 use crate::*;
 
 pub(super) fn stack_check(isolate: &mut Isolate, extra_bytes: usize) -> JsResult<Value> {
-    isolate.serve_interrupts(extra_bytes).map(|()| Value::UNDEFINED)
+    isolate
+        .serve_interrupts(extra_bytes)
+        .map(|()| Value::UNDEFINED)
 }
 
 pub(super) fn unwind(isolate: &mut Isolate) -> usize {
@@ -22,7 +24,12 @@ pub(super) fn budget_at_return(isolate: &mut Isolate, vector: Value, result: Val
     result
 }
 
-pub(super) fn budget_at_loop(isolate: &mut Isolate, vector: Value, slot: Slot, header_offset: u32) -> usize {
+pub(super) fn budget_at_loop(
+    isolate: &mut Isolate,
+    vector: Value,
+    slot: Slot,
+    header_offset: u32,
+) -> usize {
     isolate.spend_budget_at_loop(vector.expect(), slot, header_offset)
 }
 
@@ -79,13 +86,23 @@ pub(super) fn throw_not_iterator_result(isolate: &mut Isolate, value: Value) -> 
     Err(isolate.not_iterator_result(value))
 }
 
-pub(super) fn call_runtime(isolate: &mut Isolate, function: u32, arguments: Registers, count: u32, context: Value) -> JsResult<Value> {
+pub(super) fn call_runtime(
+    isolate: &mut Isolate,
+    function: u32,
+    arguments: Registers,
+    count: u32,
+    context: Value,
+) -> JsResult<Value> {
     let function = RuntimeFunction::ALL[function as usize];
-    let run = |isolate: &mut Isolate, arguments: &[Value]| (isolate.library.call_runtime)(isolate, function, arguments, context);
+    let run = |isolate: &mut Isolate, arguments: &[Value]| {
+        (isolate.library.call_runtime)(isolate, function, arguments, context)
+    };
     let mut few = [Value::UNDEFINED; 6];
     let Some(few) = few.get_mut(..count as usize) else {
         return isolate.with_slice(arguments.iter(count), run);
     };
-    few.iter_mut().zip(arguments.iter(count)).for_each(|(place, value)| *place = value);
+    few.iter_mut()
+        .zip(arguments.iter(count))
+        .for_each(|(place, value)| *place = value);
     run(isolate, few)
 }

@@ -11,13 +11,22 @@ fn find_lexical(isolate: &Isolate, slot: Slot) -> Option<(PropertyCell, bool)> {
     slot.set(global::HAS_RUN, Value::MEGAMORPHIC);
     let vector = slot.vector();
     let script = vector.site().script().expect("a site has its script");
-    let own = script.bindings().and_then(|bindings| bindings.binding(isolate, slot.name()));
-    assert!(own.is_some() || !script.is_builtin(isolate), "a builtin uses the unknown name {}", PropertyKey::from(slot.name()).describe(isolate));
+    let own = script
+        .bindings()
+        .and_then(|bindings| bindings.binding(isolate, slot.name()));
+    assert!(
+        own.is_some() || !script.is_builtin(isolate),
+        "a builtin uses the unknown name {}",
+        PropertyKey::from(slot.name()).describe(isolate)
+    );
     own.or_else(|| vector.realm().lexicals().binding(isolate, slot.name()))
 }
 
 fn not_defined(isolate: &Isolate, name: Name) -> Thrown {
-    isolate.reference_error(format!("{} is not defined", PropertyKey::from(name).describe(isolate)))
+    isolate.reference_error(format!(
+        "{} is not defined",
+        PropertyKey::from(name).describe(isolate)
+    ))
 }
 
 pub(super) fn load_global(isolate: &mut Isolate, slot: Slot) -> JsResult<Value> {
@@ -25,10 +34,18 @@ pub(super) fn load_global(isolate: &mut Isolate, slot: Slot) -> JsResult<Value> 
     if let Some((cell, _)) = find_lexical(isolate, slot).or_else(|| global.binding(isolate, name)) {
         slot.set(global::CELL, cell);
         let value = cell.get(isolate);
-        return if value.is_hole() { throw_uninitialized(isolate, name.to_value(isolate)) } else { Ok(value) };
+        return if value.is_hole() {
+            throw_uninitialized(isolate, name.to_value(isolate))
+        } else {
+            Ok(value)
+        };
     }
     if !global.has_property(isolate, name)? {
-        return if slot.has_mode(access::INSIDE_TYPEOF) { Ok(Value::UNDEFINED) } else { Err(not_defined(isolate, name)) };
+        return if slot.has_mode(access::INSIDE_TYPEOF) {
+            Ok(Value::UNDEFINED)
+        } else {
+            Err(not_defined(isolate, name))
+        };
     }
     global.get(isolate, name)
 }

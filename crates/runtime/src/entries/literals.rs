@@ -22,7 +22,9 @@ impl AllocationSite {
     fn item(isolate: &Isolate, constant: &Constant) -> JsResult<Value> {
         isolate.check_stack()?;
         match constant {
-            Constant::Object(template) => Self::for_object(isolate, template, Registers(0)).map(Value::from),
+            Constant::Object(template) => {
+                Self::for_object(isolate, template, Registers(0)).map(Value::from)
+            }
             Constant::Array(elements) => Self::for_array(isolate, elements).map(Value::from),
             _ => isolate.constant_value(constant),
         }
@@ -30,51 +32,92 @@ impl AllocationSite {
 
     fn for_object(isolate: &Isolate, template: &ObjectTemplate, open: Registers) -> JsResult<Self> {
         let count = template.properties.len() as u32;
-        let mut shape = isolate.realm().literal_root(isolate, count + template.further_properties);
+        let mut shape = isolate
+            .realm()
+            .literal_root(isolate, count + template.further_properties);
         let boilerplate = FixedArray::filled_in(isolate, count, Value::HOLE, Generation::Old);
         let mut next_open = 0..;
         for (index, (name, constant)) in (0..).zip(&template.properties) {
             if let Some(constant) = constant {
                 boilerplate.set(index, Self::item(isolate, constant)?);
             }
-            let value = if constant.is_some() { boilerplate.get(index) } else { open.get(next_open.next().unwrap_or(0)) };
-            shape = shape.follow(isolate, Edge::Property(Name::of(isolate.intern(name.into())), Details::PLAIN.with_representation(value.representation())));
+            let value = if constant.is_some() {
+                boilerplate.get(index)
+            } else {
+                open.get(next_open.next().unwrap_or(0))
+            };
+            shape = shape.follow(
+                isolate,
+                Edge::Property(
+                    Name::of(isolate.intern(name.into())),
+                    Details::PLAIN.with_representation(value.representation()),
+                ),
+            );
         }
         Ok(Self::new(isolate, shape).with_boilerplate(boilerplate.into()))
     }
 
     fn for_array(isolate: &Isolate, elements: &[Constant]) -> JsResult<Self> {
-        let items: Vec<Value> = elements.iter().map(|constant| Self::item(isolate, constant)).collect::<JsResult<_>>()?;
+        let items: Vec<Value> = elements
+            .iter()
+            .map(|constant| Self::item(isolate, constant))
+            .collect::<JsResult<_>>()?;
         let model = Array::from_values(isolate, &items);
         Ok(Self::new(isolate, model.shape()).with_boilerplate(model.elements()))
     }
 
     fn with_boilerplate(self, boilerplate: Value) -> Self {
         self.set_boilerplate(boilerplate);
-        self.set_is_nested(boilerplate.cast().is_some_and(|items: FixedArray| items.iter().any(Value::is::<Self>)).into());
+        self.set_is_nested(
+            boilerplate
+                .cast()
+                .is_some_and(|items: FixedArray| items.iter().any(Value::is::<Self>))
+                .into(),
+        );
         self
     }
 
     fn instantiate_item(isolate: &Isolate, item: Value) -> JsResult<Value> {
-        let Some(site) = item.cast::<Self>() else { return Ok(item) };
+        let Some(site) = item.cast::<Self>() else {
+            return Ok(item);
+        };
         isolate.check_stack()?;
-        if site.object_shape().instance_type() == InstanceType::Array { site.copy_array(isolate) } else { site.new_object(isolate, Registers(0)) }
+        if site.object_shape().instance_type() == InstanceType::Array {
+            site.copy_array(isolate)
+        } else {
+            site.new_object(isolate, Registers(0))
+        }
     }
 
     fn new_object(self, isolate: &Isolate, open: Registers) -> JsResult<Value> {
         let boilerplate: FixedArray = self.boilerplate().expect();
         let values = || {
             let mut next_open = 0..;
-            boilerplate.iter().map(move |item| if item.is_hole() { open.get(next_open.next().unwrap_or(0)) } else { item })
+            boilerplate.iter().map(move |item| {
+                if item.is_hole() {
+                    open.get(next_open.next().unwrap_or(0))
+                } else {
+                    item
+                }
+            })
         };
         // A nested literal can deprecate this one's shape, so those come first.
         let nested = match self.is_nested() {
             0 => Vec::new(),
-            _ => values().map(|item| Self::instantiate_item(isolate, item)).collect::<JsResult<_>>()?,
+            _ => values()
+                .map(|item| Self::instantiate_item(isolate, item))
+                .collect::<JsResult<_>>()?,
         };
         let mut shape = self.object_shape().current(isolate);
-        while let Some((owner, value)) = shape.owners().zip(values()).find(|(owner, value)| !value.fits(owner.details().representation())) {
-            owner.widen(isolate, Details::empty().with_representation(value.representation()));
+        while let Some((owner, value)) = shape
+            .owners()
+            .zip(values())
+            .find(|(owner, value)| !value.fits(owner.details().representation()))
+        {
+            owner.widen(
+                isolate,
+                Details::empty().with_representation(value.representation()),
+            );
             shape = shape.current(isolate);
         }
         if shape != self.object_shape() {
@@ -83,7 +126,11 @@ impl AllocationSite {
         }
         let object = Object::allocate(isolate, shape);
         for (index, (owner, value)) in shape.owners().zip(values()).enumerate() {
-            object.initialize_field(isolate, owner.field(), nested.get(index).copied().unwrap_or(value));
+            object.initialize_field(
+                isolate,
+                owner.field(),
+                nested.get(index).copied().unwrap_or(value),
+            );
         }
         Ok(object.into())
     }
@@ -110,7 +157,11 @@ impl AllocationSite {
         Ok(array.into())
     }
 
-    pub(super) fn new_array(self, isolate: &Isolate, values: impl ExactSizeIterator<Item = Value>) -> Array {
+    pub(super) fn new_array(
+        self,
+        isolate: &Isolate,
+        values: impl ExactSizeIterator<Item = Value>,
+    ) -> Array {
         let array = Array::collect(isolate, self.object_shape(), values);
         self.learn_kind(isolate, array.elements_kind());
         array.set_properties(self.into());
@@ -118,7 +169,10 @@ impl AllocationSite {
     }
 }
 
-fn site_in(slot: Slot, make: impl FnOnce() -> JsResult<AllocationSite>) -> JsResult<AllocationSite> {
+fn site_in(
+    slot: Slot,
+    make: impl FnOnce() -> JsResult<AllocationSite>,
+) -> JsResult<AllocationSite> {
     if slot.get(PAYLOAD).is_smi() {
         slot.set(PAYLOAD, make()?);
     }
@@ -129,7 +183,13 @@ fn template_of(isolate: &Isolate, vector: Value, constant: u32) -> &Constant {
     constant_of(isolate, vector.expect::<FeedbackVector>().site(), constant)
 }
 
-pub(super) fn create_object(isolate: &mut Isolate, vector: Value, constant: u32, slot: Slot, values: Registers) -> JsResult<Value> {
+pub(super) fn create_object(
+    isolate: &mut Isolate,
+    vector: Value,
+    constant: u32,
+    slot: Slot,
+    values: Registers,
+) -> JsResult<Value> {
     let site = site_in(slot, || match template_of(isolate, vector, constant) {
         Constant::Object(template) => AllocationSite::for_object(isolate, template, values),
         _ => unreachable!("an object literal has an object's template"),
@@ -137,12 +197,32 @@ pub(super) fn create_object(isolate: &mut Isolate, vector: Value, constant: u32,
     site.new_object(isolate, values)
 }
 
-pub(super) fn create_constant_array(isolate: &mut Isolate, vector: Value, constant: u32, slot: Slot) -> JsResult<Value> {
-    site_in(slot, || Ok(AllocationSite::item(isolate, template_of(isolate, vector, constant))?.expect()))?.copy_array(isolate)
+pub(super) fn create_constant_array(
+    isolate: &mut Isolate,
+    vector: Value,
+    constant: u32,
+    slot: Slot,
+) -> JsResult<Value> {
+    site_in(slot, || {
+        Ok(AllocationSite::item(isolate, template_of(isolate, vector, constant))?.expect())
+    })?
+    .copy_array(isolate)
 }
 
-pub(super) fn create_array(isolate: &mut Isolate, slot: Slot, values: Registers, count: u32) -> JsResult<Value> {
-    let site = site_in(slot, || Ok(AllocationSite::new(isolate, isolate.realm().array_shape(isolate, ElementsKind::PackedSmi))))?;
+pub(super) fn create_array(
+    isolate: &mut Isolate,
+    slot: Slot,
+    values: Registers,
+    count: u32,
+) -> JsResult<Value> {
+    let site = site_in(slot, || {
+        Ok(AllocationSite::new(
+            isolate,
+            isolate
+                .realm()
+                .array_shape(isolate, ElementsKind::PackedSmi),
+        ))
+    })?;
     Ok(site.new_array(isolate, values.iter(count)).into())
 }
 
@@ -150,18 +230,31 @@ pub(super) fn append_element(isolate: &mut Isolate, array: Value, value: Value) 
     array.expect::<Array>().push(isolate, value).map(|()| value)
 }
 
-pub(super) fn append_spread(isolate: &mut Isolate, array: Value, iterable: Value) -> JsResult<Value> {
+pub(super) fn append_spread(
+    isolate: &mut Isolate,
+    array: Value,
+    iterable: Value,
+) -> JsResult<Value> {
     let array: Array = array.expect();
-    let source = iterable.cast::<Array>().filter(|source| !source.elements_kind().is_holey() && isolate.realm().is_fast_iterable(isolate, iterable));
+    let source = iterable.cast::<Array>().filter(|source| {
+        !source.elements_kind().is_holey() && isolate.realm().is_fast_iterable(isolate, iterable)
+    });
     let Some(source) = source.filter(|source| !source.is_empty()) else {
-        return iterable.for_each(isolate, |isolate, value| array.push(isolate, value)).map(|()| iterable);
+        return iterable
+            .for_each(isolate, |isolate, value| array.push(isolate, value))
+            .map(|()| iterable);
     };
     let (start, count) = (array.len(), source.len());
     array.widen_elements(isolate, source.elements_kind());
     array.reserve_elements(isolate, start + count)?;
-    match (array.elements().cast::<FixedArray>(), source.elements().cast::<FixedArray>()) {
+    match (
+        array.elements().cast::<FixedArray>(),
+        source.elements().cast::<FixedArray>(),
+    ) {
         (Some(target), Some(items)) => target.copy_from(start, items, 0..count),
-        _ => (0..count).for_each(|index| array.set_fast_element(isolate, start + index, source.fast_element(isolate, index))),
+        _ => (0..count).for_each(|index| {
+            array.set_fast_element(isolate, start + index, source.fast_element(isolate, index))
+        }),
     }
     array.set_length(Value::smi((start + count) as i32));
     Ok(iterable)
@@ -171,7 +264,12 @@ pub(super) fn append_spread(isolate: &mut Isolate, array: Value, iterable: Value
 fn is_clonable(isolate: &Isolate, shape: Shape) -> bool {
     let (root, path) = shape.path();
     let is_plain_property = |step: &Shape| matches!(step.edge(), Edge::Property(name, details) if details & Details::KIND == Details::PLAIN && !name.is_private(isolate));
-    (1..128).contains(&shape.in_object_count()) && root == isolate.realm().literal_root(isolate, shape.in_object_count()) && path.iter().all(is_plain_property)
+    (1..128).contains(&shape.in_object_count())
+        && root
+            == isolate
+                .realm()
+                .literal_root(isolate, shape.in_object_count())
+        && path.iter().all(is_plain_property)
 }
 
 pub(super) fn clone_object(isolate: &mut Isolate, source: Value, slot: Slot) -> JsResult<Value> {
@@ -181,10 +279,14 @@ pub(super) fn clone_object(isolate: &mut Isolate, source: Value, slot: Slot) -> 
         if slot.get(CLONABLE_SHAPE) == shape.into() || is_clonable(isolate, shape) {
             slot.set(CLONABLE_SHAPE, shape);
             let copy = Object::allocate(isolate, shape);
-            if let Some(count @ 1..) = u32::from(shape.field_count()).checked_sub(shape.in_object_count()) {
+            if let Some(count @ 1..) =
+                u32::from(shape.field_count()).checked_sub(shape.in_object_count())
+            {
                 copy.reserve_out_of_line(isolate, count);
             }
-            shape.owners().map(Shape::field).for_each(|field| copy.initialize_field(isolate, field, object.read_field(isolate, field)));
+            shape.owners().map(Shape::field).for_each(|field| {
+                copy.initialize_field(isolate, field, object.read_field(isolate, field))
+            });
             return Ok(copy.into());
         }
     }
@@ -193,20 +295,49 @@ pub(super) fn clone_object(isolate: &mut Isolate, source: Value, slot: Slot) -> 
     Ok(copy.into())
 }
 
-pub(super) fn create_regexp(isolate: &mut Isolate, pattern: Value, flags: Value, slot: Slot) -> JsResult<Value> {
+pub(super) fn create_regexp(
+    isolate: &mut Isolate,
+    pattern: Value,
+    flags: Value,
+    slot: Slot,
+) -> JsResult<Value> {
     let create = isolate.library.create_regexp;
     if slot.get(PAYLOAD).is_smi() {
-        slot.set(PAYLOAD, create(isolate, pattern.expect(), flags.expect(), None)?);
+        slot.set(
+            PAYLOAD,
+            create(isolate, pattern.expect(), flags.expect(), None)?,
+        );
     }
-    create(isolate, pattern.expect(), flags.expect(), slot.get(PAYLOAD).cast()).map(Value::from)
+    create(
+        isolate,
+        pattern.expect(),
+        flags.expect(),
+        slot.get(PAYLOAD).cast(),
+    )
+    .map(Value::from)
 }
 
-pub(super) fn get_template_object(isolate: &mut Isolate, vector: Value, constant: u32, slot: Slot) -> Value {
+pub(super) fn get_template_object(
+    isolate: &mut Isolate,
+    vector: Value,
+    constant: u32,
+    slot: Slot,
+) -> Value {
     if slot.get(PAYLOAD).is_smi() {
-        let Constant::Template(pieces) = template_of(isolate, vector, constant) else { unreachable!("a tag has a template") };
-        let shape = isolate.realm().array_shape(isolate, ElementsKind::PackedAny);
+        let Constant::Template(pieces) = template_of(isolate, vector, constant) else {
+            unreachable!("a tag has a template")
+        };
+        let shape = isolate
+            .realm()
+            .array_shape(isolate, ElementsKind::PackedAny);
         let string = |text: &upshift_bytecode::Text| Value::from(isolate.intern(text.into()));
-        let cooked = Array::collect(isolate, shape, pieces.iter().map(|(cooked, _)| cooked.as_ref().map_or(Value::UNDEFINED, string)));
+        let cooked = Array::collect(
+            isolate,
+            shape,
+            pieces
+                .iter()
+                .map(|(cooked, _)| cooked.as_ref().map_or(Value::UNDEFINED, string)),
+        );
         let raw = Array::collect(isolate, shape, pieces.iter().map(|(_, raw)| string(raw)));
         cooked.install(isolate, names::RAW, raw, Details::empty());
         assert!(raw.try_set_integrity(isolate, true) && cooked.try_set_integrity(isolate, true));

@@ -13,7 +13,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use upshift_abi::entry::{Entry, MathEntry};
 
-use self::{calls::*, control::*, creation::*, globals::*, iteration::*, literals::*, operators::*, properties::*};
+use self::{
+    calls::*, control::*, creation::*, globals::*, iteration::*, literals::*, operators::*,
+    properties::*,
+};
 use crate::cache::Slot;
 use crate::heap::types::Field;
 use crate::{Isolate, JsResult, Termination, Value};
@@ -83,7 +86,10 @@ impl Returned for JsResult<Value> {
 /// A panic must not unwind through generated frames. It poisons the isolate instead.
 #[cold]
 fn poison(isolate: &Isolate, payload: Box<dyn std::any::Any + Send>) -> u64 {
-    let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+    let message = payload
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or(payload.downcast_ref::<&str>().copied());
     _ = isolate.terminate(Termination::Panicked(message.unwrap_or("a panic").into()));
     Value::EXCEPTION.bits()
 }
@@ -116,7 +122,9 @@ upshift_abi::for_each_math_entry!(math_wrappers);
 
 /// The same functions as the builtins use, so that every tier rounds alike.
 mod math {
-    pub use libm::{acos, asin, atan, atan2, ceil, cos, exp, floor, log, log2, log10, sin, tan, trunc};
+    pub use libm::{
+        acos, asin, atan, atan2, ceil, cos, exp, floor, log, log2, log10, sin, tan, trunc,
+    };
 
     pub use crate::number::{pow, remainder};
 

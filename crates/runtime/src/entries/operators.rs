@@ -30,22 +30,49 @@ fn classify(value: Value) -> Seen {
 
 fn see_result(slot: Slot, result: Value) -> Value {
     if let Some(number) = result.cast::<HeapNumber>() {
-        slot.see(if is_int32(number.value()) { Seen::INT32_RESULT } else { Seen::NUMBER_RESULT });
+        slot.see(if is_int32(number.value()) {
+            Seen::INT32_RESULT
+        } else {
+            Seen::NUMBER_RESULT
+        });
     }
     result
 }
 
-pub(super) fn binary(isolate: &mut Isolate, left: Value, right: Value, slot: Slot, opcode: u32) -> JsResult<Value> {
+pub(super) fn binary(
+    isolate: &mut Isolate,
+    left: Value,
+    right: Value,
+    slot: Slot,
+    opcode: u32,
+) -> JsResult<Value> {
     slot.see(classify(left) | classify(right));
-    Ok(see_result(slot, left.binary(isolate, Opcode::ALL[opcode as usize], right)?))
+    Ok(see_result(
+        slot,
+        left.binary(isolate, Opcode::ALL[opcode as usize], right)?,
+    ))
 }
 
-pub(super) fn unary(isolate: &mut Isolate, operand: Value, slot: Slot, opcode: u32) -> JsResult<Value> {
+pub(super) fn unary(
+    isolate: &mut Isolate,
+    operand: Value,
+    slot: Slot,
+    opcode: u32,
+) -> JsResult<Value> {
     slot.see(classify(operand));
-    Ok(see_result(slot, operand.unary(isolate, Opcode::ALL[opcode as usize])?))
+    Ok(see_result(
+        slot,
+        operand.unary(isolate, Opcode::ALL[opcode as usize])?,
+    ))
 }
 
-pub(super) fn compare(isolate: &mut Isolate, left: Value, right: Value, slot: Slot, opcode: u32) -> JsResult<Value> {
+pub(super) fn compare(
+    isolate: &mut Isolate,
+    left: Value,
+    right: Value,
+    slot: Slot,
+    opcode: u32,
+) -> JsResult<Value> {
     slot.see(classify(left) | classify(right));
     let holds = match Opcode::ALL[opcode as usize] {
         Opcode::TestEqual => return left.loosely_equals(isolate, right).map(Value::from),
@@ -62,16 +89,42 @@ pub(super) fn compare(isolate: &mut Isolate, left: Value, right: Value, slot: Sl
 /// is itself neither writable nor configurable.
 fn default_has_instance(isolate: &Isolate, constructor: Function) -> Option<ValidityCell> {
     let shape = constructor.shape();
-    let is_plain = constructor.site().has_flag(site_flags::HAS_PROTOTYPE) && (shape.has(ShapeFlags::UNIQUE) || !shape.is_dictionary());
-    let validity = if shape.has(ShapeFlags::UNIQUE) { shape.own_validity(isolate) } else { shape.chain_validity(isolate) };
-    let mut chain = std::iter::successors(Some(*constructor), |object| object.shape().prototype().as_object());
-    let holder = chain.find(|object| object.find_named(isolate, names::SYMBOL_HAS_INSTANCE.name()).is_some())?;
-    validity.filter(|_| is_plain && constructor.site().realm().is_intrinsic(holder, Intrinsic::FunctionPrototype) && constructor.find_own(isolate, names::PROTOTYPE).is_some())
+    let is_plain = constructor.site().has_flag(site_flags::HAS_PROTOTYPE)
+        && (shape.has(ShapeFlags::UNIQUE) || !shape.is_dictionary());
+    let validity = if shape.has(ShapeFlags::UNIQUE) {
+        shape.own_validity(isolate)
+    } else {
+        shape.chain_validity(isolate)
+    };
+    let mut chain = std::iter::successors(Some(*constructor), |object| {
+        object.shape().prototype().as_object()
+    });
+    let holder = chain.find(|object| {
+        object
+            .find_named(isolate, names::SYMBOL_HAS_INSTANCE.name())
+            .is_some()
+    })?;
+    validity.filter(|_| {
+        is_plain
+            && constructor
+                .site()
+                .realm()
+                .is_intrinsic(holder, Intrinsic::FunctionPrototype)
+            && constructor.find_own(isolate, names::PROTOTYPE).is_some()
+    })
 }
 
-pub(super) fn test_instance_of(isolate: &mut Isolate, value: Value, constructor: Value, slot: Slot) -> JsResult<Value> {
+pub(super) fn test_instance_of(
+    isolate: &mut Isolate,
+    value: Value,
+    constructor: Value,
+    slot: Slot,
+) -> JsResult<Value> {
     slot.see_value(instance_of::TARGET, constructor);
-    if let Some(function) = constructor.cast::<Function>() && function.site().has_flag(site_flags::HAS_PROTOTYPE) && let Some(validity) = default_has_instance(isolate, function) {
+    if let Some(function) = constructor.cast::<Function>()
+        && function.site().has_flag(site_flags::HAS_PROTOTYPE)
+        && let Some(validity) = default_has_instance(isolate, function)
+    {
         slot.set(instance_of::SHAPE, function.shape());
         slot.set(instance_of::VALIDITY, validity);
     }
@@ -84,7 +137,9 @@ pub(super) fn to_string(isolate: &mut Isolate, value: Value) -> JsResult<Value> 
 
 pub(super) fn to_property_key(isolate: &mut Isolate, value: Value) -> JsResult<Value> {
     let key = value.to_property_key(isolate)?;
-    Ok(Some(key.pack(isolate)).filter(|packed| !packed.is::<HeapNumber>()).unwrap_or_else(|| key.to_value(isolate)))
+    Ok(Some(key.pack(isolate))
+        .filter(|packed| !packed.is::<HeapNumber>())
+        .unwrap_or_else(|| key.to_value(isolate)))
 }
 
 pub(super) fn to_object(isolate: &mut Isolate, value: Value) -> JsResult<Value> {
@@ -92,15 +147,24 @@ pub(super) fn to_object(isolate: &mut Isolate, value: Value) -> JsResult<Value> 
 }
 
 pub(super) fn convert_receiver(isolate: &mut Isolate, value: Value) -> JsResult<Value> {
-    if value.is_nullish() { Ok(isolate.realm().global_object().into()) } else { to_object(isolate, value) }
+    if value.is_nullish() {
+        Ok(isolate.realm().global_object().into())
+    } else {
+        to_object(isolate, value)
+    }
 }
 
 pub(super) fn concatenate(isolate: &mut Isolate, left: Value, right: Value) -> JsResult<Value> {
-    left.expect::<JsString>().concatenate(isolate, right.expect()).map(Value::from)
+    left.expect::<JsString>()
+        .concatenate(isolate, right.expect())
+        .map(Value::from)
 }
 
 pub(super) fn flatten(isolate: &mut Isolate, string: Value) -> JsResult<Value> {
-    string.expect::<JsString>().flatten(isolate).map(Value::from)
+    string
+        .expect::<JsString>()
+        .flatten(isolate)
+        .map(Value::from)
 }
 
 pub(super) fn string_from_code_unit(isolate: &mut Isolate, unit: u32) -> Value {

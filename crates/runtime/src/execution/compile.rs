@@ -3,44 +3,82 @@
 use std::sync::Arc;
 
 use upshift_abi::stub::Stub;
-use upshift_bytecode::{Bytecode, Constant, FunctionBody, FunctionTemplate, ModuleTemplate, Opaque, Text, WellKnownSymbol};
+use upshift_bytecode::{
+    Bytecode, Constant, FunctionBody, FunctionTemplate, ModuleTemplate, Opaque, Text,
+    WellKnownSymbol,
+};
 use upshift_bytecodegen::{self as front, ErrorKind, Source};
 
 use crate::*;
 
 /// What a function's bytecode counts for against the memory limit.
 pub(crate) fn counted_size(bytecode: &Bytecode) -> usize {
-    bytecode.code.len() + size_of_val(&*bytecode.constants) + size_of_val(&*bytecode.slots) + size_of_val(&*bytecode.positions)
+    bytecode.code.len()
+        + size_of_val(&*bytecode.constants)
+        + size_of_val(&*bytecode.slots)
+        + size_of_val(&*bytecode.positions)
 }
 
-fn validate_regexp(pattern: &[u16], flags: &[u16], stack_limit: usize) -> Result<(), String> {
-    let parsed = upshift_regexp::Flags::parse(flags.iter().copied()).ok_or("Invalid regular expression flags")?;
-    upshift_regexp::validate(pattern, parsed, stack_limit).map_err(|error| format!("Invalid regular expression: /{}/{}: {error}", Units::Utf16(pattern), Units::Utf16(flags)))
+fn validate_regexp(pattern: &[u16], flags: &str, stack_limit: usize) -> Result<(), String> {
+    let parsed =
+        upshift_regexp::Flags::parse(flags.chars()).ok_or("Invalid regular expression flags")?;
+    upshift_regexp::validate(pattern, parsed, stack_limit).map_err(|error| {
+        format!(
+            "Invalid regular expression: /{}/{flags}: {error}",
+            Units::Utf16(pattern)
+        )
+    })
+}
+
+impl<'a> From<Units<'a>> for Source<'a> {
+    fn from(units: Units<'a>) -> Self {
+        match units {
+            Units::Latin1(bytes) => Self::Latin1(bytes),
+            Units::Utf16(units) => Self::Utf16(units),
+        }
+    }
 }
 
 impl Isolate {
-    fn run_front_end<T>(&self, script: Script, compile: impl FnOnce(Source, front::Options) -> Result<T, front::Error>) -> JsResult<T> {
-        let source = match script.source(self) {
-            Units::Latin1(bytes) => Source::Latin1(bytes),
-            Units::Utf16(units) => Source::Utf16(units),
-        };
+    fn run_front_end<T>(
+        &self,
+        script: Script,
+        compile: impl FnOnce(Source, front::Options) -> Result<T, front::Error>,
+    ) -> JsResult<T> {
         // Builtins are shallow, and the error for a full stack may itself need one.
-        let stack_limit = if script.is_builtin(self) { 0 } else { self.stack_limit() };
+        let stack_limit = if script.is_builtin(self) {
+            0
+        } else {
+            self.stack_limit()
+        };
         let options = front::Options {
             stack_limit,
             allow_natives_syntax: self.options.allow_natives_syntax || script.is_builtin(self),
             eager: false,
             validate_regexp: Some(&|pattern, flags| validate_regexp(pattern, flags, stack_limit)),
         };
-        compile(source, options).map_err(|error| match error.kind {
+        compile(script.source(self).into(), options).map_err(|error| match error.kind {
             ErrorKind::StackOverflow => self.stack_overflow(),
-            ErrorKind::Syntax => self.throw_at(self.new_error(Intrinsic::SyntaxErrorPrototype, &error.message), script, error.span.start),
+            ErrorKind::Syntax => self.throw_at(
+                self.new_error(Intrinsic::SyntaxErrorPrototype, &error.message),
+                script,
+                error.span.start,
+            ),
         })
     }
 
     /// A closure of top-level code. `context` is Smi 0 for none.
-    pub fn instantiate(&self, script: Script, template: Arc<FunctionTemplate>, context: Value) -> Function {
-        Function::new(self, ClosureSite::new(self, self.realm(), script, template), context)
+    pub fn instantiate(
+        &self,
+        script: Script,
+        template: Arc<FunctionTemplate>,
+        context: Value,
+    ) -> Function {
+        Function::new(
+            self,
+            ClosureSite::new(self, self.realm(), script, template),
+            context,
+        )
     }
 
     /// Gives the script as a function, to be called with the global object as `this`.
@@ -53,29 +91,52 @@ impl Isolate {
     /// Gives the script's completion value.
     pub fn run_script(&mut self, source: Text, name: Value) -> JsResult<Value> {
         let global = self.realm().global_object().into();
-        self.compile_script(source, name)?.as_value().call(self, global, &[])
+        self.compile_script(source, name)?
+            .as_value()
+            .call(self, global, &[])
     }
 
-    pub fn compile_module(&mut self, source: Text, name: Value) -> JsResult<(Script, ModuleTemplate)> {
+    pub fn compile_module(
+        &mut self,
+        source: Text,
+        name: Value,
+    ) -> JsResult<(Script, ModuleTemplate)> {
         let script = Script::new(self, source, name, ScriptKind::Module);
         Ok((script, self.run_front_end(script, front::compile_module)?))
     }
 
     /// `scope` is the constant of a direct eval.
-    pub fn compile_eval(&mut self, source: JsString, scope: Option<Value>, context: Value) -> JsResult<Function> {
+    pub fn compile_eval(
+        &mut self,
+        source: JsString,
+        scope: Option<Value>,
+        context: Value,
+    ) -> JsResult<Function> {
         let text = source.flatten(self)?.units(self).into();
         let script = self.dynamic_script(text, scope.is_some());
         let scope = scope.map(|scope| scope.expect::<External>().get::<Opaque>(self));
-        let template = self.run_front_end(script, |source, options| front::compile_eval(source, scope, options))?;
+        let template = self.run_front_end(script, |source, options| {
+            front::compile_eval(source, scope, options)
+        })?;
         Ok(self.instantiate(script, template, context))
     }
 
     /// Makes a function from `function anonymous(PARAMETERS\n) {\nBODY\n}`, or its async or
     /// generator form. `parameters_end` is the offset of the parenthesis after `PARAMETERS`.
-    pub fn compile_dynamic_function(&mut self, source: Text, parameters_end: u32) -> JsResult<Function> {
+    pub fn compile_dynamic_function(
+        &mut self,
+        source: Text,
+        parameters_end: u32,
+    ) -> JsResult<Function> {
         let script = self.dynamic_script(source, false);
-        let template = self.run_front_end(script, |source, options| front::compile_dynamic_function(source, parameters_end, options))?;
-        Ok(self.instantiate(script, template, Value::ZERO).as_value().call(self, Value::UNDEFINED, &[])?.expect())
+        let template = self.run_front_end(script, |source, options| {
+            front::compile_dynamic_function(source, parameters_end, options)
+        })?;
+        Ok(self
+            .instantiate(script, template, Value::ZERO)
+            .as_value()
+            .call(self, Value::UNDEFINED, &[])?
+            .expect())
     }
 
     /// A direct eval sees its module's bindings. Its `module` is the script that ran it.
@@ -83,7 +144,11 @@ impl Isolate {
         let script = Script::new(self, source, Value::UNDEFINED, ScriptKind::Dynamic);
         if let Some(caller) = self.running_script() {
             let is_dynamic = caller.contents(self).kind == ScriptKind::Dynamic;
-            script.set_module(if is_dynamic { caller.module() } else { caller.into() });
+            script.set_module(if is_dynamic {
+                caller.module()
+            } else {
+                caller.into()
+            });
             script.set_bindings(caller.bindings().filter(|_| is_direct));
         }
         script
@@ -98,8 +163,14 @@ impl Isolate {
             Constant::Hole => Value::HOLE,
             Constant::Number(number) => Value::number(self, *number),
             Constant::String(text) => self.intern(text.into()).into(),
-            Constant::BigInt { digits, radix } => BigInt::new(self, &parse_digits(digits, *radix).unwrap_or_default().into())?.into(),
-            Constant::WellKnownSymbol(WellKnownSymbol::Iterator) => names::SYMBOL_ITERATOR.to_value(self),
+            Constant::BigInt { digits, radix } => BigInt::new(
+                self,
+                &parse_digits(digits, *radix).unwrap_or_default().into(),
+            )?
+            .into(),
+            Constant::WellKnownSymbol(WellKnownSymbol::Iterator) => {
+                names::SYMBOL_ITERATOR.to_value(self)
+            }
             _ => Value::ZERO,
         })
     }
@@ -108,13 +179,21 @@ impl Isolate {
     fn pool_value(&self, constant: &Constant) -> JsResult<Value> {
         Ok(match constant {
             Constant::JumpTable(table) => {
-                let array = FixedArray::filled_in(self, table.targets.len() as u32 + 1, Value::smi(table.first_case), Generation::Old);
+                let array = FixedArray::filled_in(
+                    self,
+                    table.targets.len() as u32 + 1,
+                    Value::smi(table.first_case),
+                    Generation::Old,
+                );
                 for (index, target) in (1..).zip(&table.targets) {
                     array.set(index, Value::smi(target.map_or(-1, |target| target as i32)));
                 }
                 array.into()
             }
-            Constant::Scope(scope) => External::new_in(self, Arc::clone(scope), 0, Generation::Old).into(),
+            Constant::ParameterMap(slots) if slots.is_empty() => FixedArray::empty(self).into(),
+            Constant::Scope(scope) => {
+                External::new_in(self, Arc::clone(scope), 0, Generation::Old).into()
+            }
             _ => self.old_copy_of_number(self.constant_value(constant)?),
         })
     }
@@ -123,21 +202,44 @@ impl Isolate {
 impl ClosureSite {
     /// Compiles a builtin that is written in JavaScript.
     pub(crate) fn load_hosted(self, isolate: &Isolate) {
-        let Some(Body::Hosted { file, function }) = self.native_function().map(|native| native.body) else { return };
-        let source = format!("'use strict';{}", (isolate.library.hosted_source)(file, function));
-        let script = Script::new(isolate, source.as_str().into(), Value::UNDEFINED, ScriptKind::Builtin);
+        let Some(Body::Hosted { file, function }) =
+            self.native_function().map(|native| native.body)
+        else {
+            return;
+        };
+        let source = format!(
+            "'use strict';{}",
+            (isolate.library.hosted_source)(file, function)
+        );
+        let script = Script::new(
+            isolate,
+            source.as_str().into(),
+            Value::UNDEFINED,
+            ScriptKind::Builtin,
+        );
         script.set_bindings(Some(self.realm().intrinsic(isolate, Intrinsic::Natives)));
-        let compiled = isolate.run_front_end(script, |source, options| Ok(front::compile_script(source, options)));
-        let outer = compiled.expect("the closure succeeds").unwrap_or_else(|error| panic!("the builtin {function}: {}", error.message));
-        let FunctionBody::Compiled(bytecode) = &outer.body else { unreachable!("a script is compiled at once") };
-        let template = bytecode.constants.iter().find_map(|constant| match constant {
-            Constant::Function(template) => Some(Arc::clone(template)),
-            _ => None,
+        let compiled = isolate.run_front_end(script, |source, options| {
+            Ok(front::compile_script(source, options))
         });
+        let outer = compiled
+            .expect("the closure succeeds")
+            .unwrap_or_else(|error| panic!("the builtin {function}: {}", error.message));
+        let FunctionBody::Compiled(bytecode) = &outer.body else {
+            unreachable!("a script is compiled at once")
+        };
+        let template = bytecode
+            .constants
+            .iter()
+            .find_map(|constant| match constant {
+                Constant::Function(template) => Some(Arc::clone(template)),
+                _ => None,
+            });
         let template = template.expect("a builtin's source is a function");
         self.set_script(Some(script));
         self.set_parameter_count(template.parameter_count);
-        self.function_data(isolate).template.get_or_init(|| template);
+        self.function_data(isolate)
+            .template
+            .get_or_init(|| template);
     }
 
     /// Gives a function its bytecode and its feedback vector.
@@ -145,17 +247,30 @@ impl ClosureSite {
         let data = self.function_data(isolate);
         let bytecode = match &data.template.get().expect("a site has its template").body {
             FunctionBody::Compiled(bytecode) => Arc::clone(bytecode),
-            FunctionBody::Lazy(lazy) => isolate.run_front_end(self.script().expect("a site has its script"), |source, options| front::compile_lazy(source, lazy, options))?,
+            FunctionBody::Lazy(lazy) => isolate.run_front_end(
+                self.script().expect("a site has its script"),
+                |source, options| front::compile_lazy(source, lazy, options),
+            )?,
         };
-        let constants = FixedArray::filled_in(isolate, bytecode.constants.len() as u32, Value::ZERO, Generation::Old);
+        let constants = FixedArray::filled_in(
+            isolate,
+            bytecode.constants.len() as u32,
+            Value::ZERO,
+            Generation::Old,
+        );
         for (index, constant) in (0..).zip(&bytecode.constants) {
             constants.set(index, isolate.pool_value(constant)?);
         }
         isolate.add_external_bytes(counted_size(&bytecode));
         let bytecode = data.bytecode.get_or_init(|| bytecode);
-        self.set_vector(Some(FeedbackVector::new(isolate, self, bytecode, constants)));
+        self.set_vector(Some(FeedbackVector::new(
+            isolate, self, bytecode, constants,
+        )));
         self.enter_through(isolate, Stub::Interpret);
-        isolate.emit(|| Event::Compiled { place: isolate.place(self, None), bytecode });
+        isolate.emit(|| Event::Compiled {
+            place: isolate.place(self, None),
+            bytecode,
+        });
         Ok(())
     }
 }

@@ -4,10 +4,10 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use upshift_abi::cage;
 use upshift_abi::frame::{self, Marker};
 use upshift_abi::layout::site_flags;
 use upshift_abi::translation::Translation;
-use upshift_abi::cage;
 use upshift_bytecode::{Instruction, Register};
 
 use crate::heap::types::Field;
@@ -25,9 +25,17 @@ pub(crate) struct Frame {
 /// How a function's frame is being run.
 pub(crate) enum Running {
     Native,
-    Interpreter { offset: u32 },
-    Baseline { offset: u32, code: Arc<MachineCode> },
-    Optimized { return_offset: u32, code: Arc<MachineCode> },
+    Interpreter {
+        offset: u32,
+    },
+    Baseline {
+        offset: u32,
+        code: Arc<MachineCode>,
+    },
+    Optimized {
+        return_offset: u32,
+        code: Arc<MachineCode>,
+    },
 }
 
 /// One call of a function, which may have been inlined.
@@ -62,7 +70,12 @@ impl Frame {
     #[inline]
     pub fn arguments<'a>(self) -> &'a [Value] {
         // SAFETY: the caller pushed that many, and they stay while the frame does.
-        unsafe { std::slice::from_raw_parts((self.pointer + frame::FIRST_ARGUMENT as usize) as *const Value, self.word(frame::ARGUMENT_COUNT) as u32 as usize) }
+        unsafe {
+            std::slice::from_raw_parts(
+                (self.pointer + frame::FIRST_ARGUMENT as usize) as *const Value,
+                self.word(frame::ARGUMENT_COUNT) as u32 as usize,
+            )
+        }
     }
 
     pub fn is_entry(self) -> bool {
@@ -72,20 +85,32 @@ impl Frame {
     /// None for a frame that has no function.
     #[inline]
     pub fn site(self) -> Option<ClosureSite> {
-        self.value(frame::FUNCTION).as_object().and_then(Object::call_site)
+        self.value(frame::FUNCTION)
+            .as_object()
+            .and_then(Object::call_site)
     }
 
     fn caller(self) -> Option<Self> {
         let (pointer, return_slot) = match self.is_entry() {
             true => (self.word(frame::OUTER_EXIT_FRAME), 0),
-            false => (self.word(frame::CALLER), self.pointer + frame::RETURN_ADDRESS as usize),
+            false => (
+                self.word(frame::CALLER),
+                self.pointer + frame::RETURN_ADDRESS as usize,
+            ),
         };
-        (pointer != 0).then_some(Self { pointer: pointer as usize, return_slot })
+        (pointer != 0).then_some(Self {
+            pointer: pointer as usize,
+            return_slot,
+        })
     }
 
     pub fn return_address(self) -> usize {
         // SAFETY: the slot is in the live frame that this one called.
-        if self.return_slot == 0 { 0 } else { unsafe { usize::load(self.return_slot) } }
+        if self.return_slot == 0 {
+            0
+        } else {
+            unsafe { usize::load(self.return_slot) }
+        }
     }
 
     /// Makes it go on somewhere else when its callee returns.
@@ -100,23 +125,42 @@ impl Frame {
         if site.has_flag(site_flags::NATIVE) {
             return Running::Native;
         }
-        let address = isolate.original_return_address(self).unwrap_or_else(|| self.return_address());
+        let address = isolate
+            .original_return_address(self)
+            .unwrap_or_else(|| self.return_address());
         let Some(code) = isolate.code_at(address) else {
             let vector: FeedbackVector = self.value(frame::VECTOR).expect();
-            return Running::Interpreter { offset: (self.word(frame::BYTECODE_ADDRESS) as usize - vector.code()) as u32 };
+            return Running::Interpreter {
+                offset: (self.word(frame::BYTECODE_ADDRESS) as usize - vector.code()) as u32,
+            };
         };
         let return_offset = (address - code.memory.address()) as u32;
         match &code.kind {
-            CodeKind::Baseline(map) => Running::Baseline { offset: map.bytecode_offset(return_offset), code },
-            CodeKind::Optimized { .. } => Running::Optimized { return_offset, code },
+            CodeKind::Baseline(map) => Running::Baseline {
+                offset: map.bytecode_offset(return_offset),
+                code,
+            },
+            CodeKind::Optimized { .. } => Running::Optimized {
+                return_offset,
+                code,
+            },
         }
     }
 }
 
 impl ClosureSite {
     fn is_constructing_at(self, isolate: &Isolate, offset: u32) -> bool {
-        let decoded = self.bytecode(isolate).and_then(|bytecode| bytecode.instructions().find(|decoded| decoded.next_offset > offset));
-        decoded.is_some_and(|decoded| matches!(decoded.instruction, Instruction::Construct { .. } | Instruction::ConstructWithArray { .. }))
+        let decoded = self.bytecode(isolate).and_then(|bytecode| {
+            bytecode
+                .instructions()
+                .find(|decoded| decoded.next_offset > offset)
+        });
+        decoded.is_some_and(|decoded| {
+            matches!(
+                decoded.instruction,
+                Instruction::Construct { .. } | Instruction::ConstructWithArray { .. }
+            )
+        })
     }
 }
 
@@ -125,7 +169,13 @@ impl Isolate {
     #[inline]
     pub(crate) fn frames(&self) -> impl Iterator<Item = Frame> + use<> {
         let pointer: usize = self.cage_word(cage::EXIT_FRAME);
-        std::iter::successors((pointer != 0).then_some(Frame { pointer, return_slot: 0 }), |frame| frame.caller())
+        std::iter::successors(
+            (pointer != 0).then_some(Frame {
+                pointer,
+                return_slot: 0,
+            }),
+            |frame| frame.caller(),
+        )
     }
 
     /// The function of the newest frame. It may have inlined the one that is running, which then
@@ -144,7 +194,11 @@ impl Isolate {
         let mut position = None;
         self.walk_activations(|activation, _| {
             position = activation.site.source_position(self, activation.offset);
-            if position.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if position.is_some() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         });
         position
     }
@@ -155,7 +209,10 @@ impl Isolate {
         let mut undecided: Option<Activation> = None;
         let flow = self.walk_activations(|activation, is_decided| {
             if let Some(callee) = undecided.take() {
-                visit(Activation { is_construct: activation.site.is_constructing_at(self, activation.offset), ..callee })?;
+                visit(Activation {
+                    is_construct: activation.site.is_constructing_at(self, activation.offset),
+                    ..callee
+                })?;
             }
             if is_decided {
                 return visit(activation);
@@ -171,15 +228,30 @@ impl Isolate {
     /// Gives whether it reached the end. The flag says whether `is_construct` is known.
     fn walk_activations(&self, mut visit: impl FnMut(Activation, bool) -> ControlFlow<()>) -> bool {
         let flow = self.frames().try_for_each(|frame| {
-            let Some(site) = frame.site() else { return ControlFlow::Continue(()) };
-            let plain = |offset, is_construct| Activation { site, offset, function: frame.value(frame::FUNCTION), receiver: frame.value(frame::RECEIVER), is_construct };
+            let Some(site) = frame.site() else {
+                return ControlFlow::Continue(());
+            };
+            let plain = |offset, is_construct| Activation {
+                site,
+                offset,
+                function: frame.value(frame::FUNCTION),
+                receiver: frame.value(frame::RECEIVER),
+                is_construct,
+            };
             match frame.running(self, site) {
-                Running::Native => visit(plain(0, frame.value(frame::NEW_TARGET).is_constructor()), true),
+                Running::Native => visit(
+                    plain(0, frame.value(frame::NEW_TARGET).is_constructor()),
+                    true,
+                ),
                 Running::Interpreter { offset } | Running::Baseline { offset, .. } => {
-                    let is_construct = frame.value(frame::FUNCTION).is_constructor() && frame.value(frame::NEW_TARGET).is_constructor();
+                    let is_construct = frame.value(frame::FUNCTION).is_constructor()
+                        && frame.value(frame::NEW_TARGET).is_constructor();
                     visit(plain(offset, is_construct), true)
                 }
-                Running::Optimized { return_offset, code } => match code.translation_at_call(return_offset) {
+                Running::Optimized {
+                    return_offset,
+                    code,
+                } => match code.translation_at_call(return_offset) {
                     Some(translation) => self.walk_inlined(frame, &code, &translation, &mut visit),
                     None => visit(plain(0, false), false),
                 },
@@ -188,15 +260,32 @@ impl Isolate {
         flow.is_continue()
     }
 
-    fn walk_inlined(&self, frame: Frame, code: &MachineCode, translation: &Translation, visit: &mut impl FnMut(Activation, bool) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn walk_inlined(
+        &self,
+        frame: Frame,
+        code: &MachineCode,
+        translation: &Translation,
+        visit: &mut impl FnMut(Activation, bool) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         translation.frames.iter().rev().try_for_each(|inlined| {
             let site: ClosureSite = self.value(inlined.header.site).expect();
             let file = site.bytecode(self).expect("it is running").registers;
             let peek = |register: Register| {
-                let value = inlined.values.iter().find(|&&(number, _)| number as usize == file.index_of(register));
-                value.and_then(|&(_, value)| self.read_location(frame, code, value)).unwrap_or(Value::UNDEFINED)
+                let value = inlined
+                    .values
+                    .iter()
+                    .find(|&&(number, _)| number as usize == file.index_of(register));
+                value
+                    .and_then(|&(_, value)| self.read_location(frame, code, value))
+                    .unwrap_or(Value::UNDEFINED)
             };
-            let activation = Activation { site, offset: inlined.header.offset, function: peek(Register::CLOSURE), receiver: peek(Register::THIS), is_construct: false };
+            let activation = Activation {
+                site,
+                offset: inlined.header.offset,
+                function: peek(Register::CLOSURE),
+                receiver: peek(Register::THIS),
+                is_construct: false,
+            };
             visit(activation, !site.has_flag(site_flags::HAS_PROTOTYPE))
         })
     }

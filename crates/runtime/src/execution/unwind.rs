@@ -14,11 +14,24 @@ const ENTRY_FRAME_SIZE: u32 = 128;
 impl Isolate {
     /// Prepares `Stub::Resume` to go on in a frame that stays where it is.
     fn resume_in(&self, frame: Frame, frame_size: u32, address: usize, value: Value) {
-        self.prepare_resume(frame.pointer, frame.pointer - frame_size as usize, address, value, &[]);
+        self.prepare_resume(
+            frame.pointer,
+            frame.pointer - frame_size as usize,
+            address,
+            value,
+            &[],
+        );
     }
 
     /// `words` must stay where they are until the stub has copied them.
-    pub(crate) fn prepare_resume(&self, frame_pointer: usize, stack_pointer: usize, address: usize, value: Value, words: &[u64]) {
+    pub(crate) fn prepare_resume(
+        &self,
+        frame_pointer: usize,
+        stack_pointer: usize,
+        address: usize,
+        value: Value,
+        words: &[u64],
+    ) {
         self.set_cage_word(cage::RESUME_FRAME_POINTER, frame_pointer);
         self.set_cage_word(cage::RESUME_STACK_POINTER, stack_pointer);
         self.set_cage_word(cage::RESUME_ADDRESS, address);
@@ -37,9 +50,17 @@ impl Isolate {
             if frame.is_entry() {
                 self.note_throw_position();
                 self.forget_redirections_below(frame.pointer);
-                return self.resume_in(frame, ENTRY_FRAME_SIZE, self.stub_address(Stub::LeaveWithException), Value::EXCEPTION);
+                return self.resume_in(
+                    frame,
+                    ENTRY_FRAME_SIZE,
+                    self.stub_address(Stub::LeaveWithException),
+                    Value::EXCEPTION,
+                );
             }
-            if let Some(site) = frame.site() && !self.is_terminating() && self.enter_handler(frame, site) {
+            if let Some(site) = frame.site()
+                && !self.is_terminating()
+                && self.enter_handler(frame, site)
+            {
                 self.forget_redirections_below(frame.pointer);
                 return self.set_root(Root::Exception, Value::ZERO);
             }
@@ -48,7 +69,9 @@ impl Isolate {
     }
 
     fn note_throw_position(&self) {
-        if self.throw_position.get() == ThrowPosition::Pending && let Some((script, position)) = self.running_position() {
+        if self.throw_position.get() == ThrowPosition::Pending
+            && let Some((script, position)) = self.running_position()
+        {
             self.set_root(Root::ThrowScript, script);
             self.throw_position.set(ThrowPosition::At(position));
         }
@@ -57,31 +80,53 @@ impl Isolate {
     /// Gives whether the frame has a handler for where it stands.
     fn enter_handler(&self, frame: Frame, site: ClosureSite) -> bool {
         let exception = self.root(Root::Exception);
-        let (Some(bytecode), Some(vector)) = (site.bytecode(self), site.vector()) else { return false };
+        let (Some(bytecode), Some(vector)) = (site.bytecode(self), site.vector()) else {
+            return false;
+        };
         let (offset, baseline) = match frame.running(self, site) {
             Running::Native => return false,
             Running::Interpreter { offset } => (offset, None),
             Running::Baseline { offset, code } => (offset, Some(code)),
-            Running::Optimized { return_offset, code } => {
+            Running::Optimized {
+                return_offset,
+                code,
+            } => {
                 let compiled = code.compiled();
-                let Some(call) = compiled.call_at(return_offset) else { return false };
-                return match call.handler.filter(|_| self.original_return_address(frame).is_none()) {
+                let Some(call) = compiled.call_at(return_offset) else {
+                    return false;
+                };
+                return match call
+                    .handler
+                    .filter(|_| self.original_return_address(frame).is_none())
+                {
                     Some(handler) => {
-                        self.resume_in(frame, compiled.frame_size, code.memory.address() + handler as usize, exception);
+                        self.resume_in(
+                            frame,
+                            compiled.frame_size,
+                            code.memory.address() + handler as usize,
+                            exception,
+                        );
                         true
                     }
                     None => self.deoptimize_to_handler(frame, &code, call.translation, exception),
                 };
             }
         };
-        let Some(handler) = bytecode.handler_at(offset) else { return false };
+        let Some(handler) = bytecode.handler_at(offset) else {
+            return false;
+        };
         site.note_caught(self, handler);
         let (stub, address) = match baseline {
             Some(code) => (Stub::ResumeBaseline, code.address_of_bytecode(handler)),
             None => (Stub::ResumeInterpreter, vector.code() + handler as usize),
         };
         frame.set_word(frame::BYTECODE_ADDRESS, address as u64);
-        self.resume_in(frame, vector.frame_size(), self.stub_address(stub), exception);
+        self.resume_in(
+            frame,
+            vector.frame_size(),
+            self.stub_address(stub),
+            exception,
+        );
         true
     }
 }

@@ -116,7 +116,9 @@ impl Isolate {
         value.cast().map_or(value, |bigint: BigInt| {
             let copy: BigInt = self.allocate_zeroed(bigint.length(), Generation::Old);
             copy.set_is_negative(bigint.is_negative());
-            (0..).zip(bigint.iter()).for_each(|(index, word)| copy.set(index, word));
+            (0..)
+                .zip(bigint.iter())
+                .for_each(|(index, word)| copy.set(index, word));
             copy.into()
         })
     }

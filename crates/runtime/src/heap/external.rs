@@ -17,7 +17,12 @@ impl External {
         Self::new_in(isolate, value, counted_bytes, Generation::Young)
     }
 
-    pub(crate) fn new_in(isolate: &Isolate, value: impl Any + Send, counted_bytes: usize, generation: Generation) -> Self {
+    pub(crate) fn new_in(
+        isolate: &Isolate,
+        value: impl Any + Send,
+        counted_bytes: usize,
+        generation: Generation,
+    ) -> Self {
         let external: Self = isolate.allocate_zeroed(0, generation);
         let contents = Box::new(Contents {
             counted_bytes,

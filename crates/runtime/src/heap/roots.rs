@@ -82,7 +82,9 @@ impl Isolate {
     }
 
     pub fn collect(&mut self, collection: Collection) {
-        let started = self.is_observed().then(|| (Instant::now(), self.heap_statistics()));
+        let started = self
+            .is_observed()
+            .then(|| (Instant::now(), self.heap_statistics()));
         let stack_end = (self.stack_end.get() != 0).then(|| self.stack_end.get());
         // SAFETY: `&mut self` shows that no heap bytes are borrowed and no object is half made.
         unsafe {
@@ -90,7 +92,12 @@ impl Isolate {
                 .collect(collection, stack_end, &mut IsolateRoots(self))
         };
         if let Some((started, before)) = started {
-            self.emit(|| Event::Collected { collection, took: started.elapsed(), before, after: self.heap_statistics() });
+            self.emit(|| Event::Collected {
+                collection,
+                took: started.elapsed(),
+                before,
+                after: self.heap_statistics(),
+            });
         }
     }
 

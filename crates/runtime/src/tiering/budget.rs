@@ -53,12 +53,17 @@ impl ClosureSite {
     }
 
     fn bytecode_size(self, isolate: &Isolate) -> usize {
-        self.bytecode(isolate).map_or(0, |bytecode| bytecode.code.len())
+        self.bytecode(isolate)
+            .map_or(0, |bytecode| bytecode.code.len())
     }
 
     fn budget(self, isolate: &Isolate, runs: i32) -> i32 {
         let size = (self.bytecode_size(isolate) as i32).saturating_add(CALL_OVERHEAD);
-        if isolate.options.tiers.eager { size / 4 } else { size.saturating_mul(runs).min(NEVER) }
+        if isolate.options.tiers.eager {
+            size / 4
+        } else {
+            size.saturating_mul(runs).min(NEVER)
+        }
     }
 }
 
@@ -81,7 +86,10 @@ impl Isolate {
         tiers.discards += 1;
         tiers.stage = Stage::Optimize;
         let doublings = (tiers.discards / DISCARDS_PER_DOUBLING).min(20);
-        tiers.owed = site.budget(self, UNTIL_REOPTIMIZED).saturating_mul(1 << doublings).min(NEVER);
+        tiers.owed = site
+            .budget(self, UNTIL_REOPTIMIZED)
+            .saturating_mul(1 << doublings)
+            .min(NEVER);
         // The first back edge then takes a deoptimised frame on to baseline code.
         site.vector().expect("the function has run").set_budget(0);
     }
@@ -98,7 +106,8 @@ impl Isolate {
         }
         let options = &self.options.tiers;
         let size = site.bytecode_size(self);
-        let may_optimize = options.mid && size <= LARGEST_OPTIMIZED_BYTECODE && !site.tiers(self).is_unoptimizable;
+        let may_optimize =
+            options.mid && size <= LARGEST_OPTIMIZED_BYTECODE && !site.tiers(self).is_unoptimizable;
         let (next, runs) = match stage {
             _ if !self.may_generate_code() => (stage, NEVER),
             Stage::JoinBatch if options.baseline => {
@@ -106,7 +115,11 @@ impl Isolate {
                 if at_loop.is_some() || options.eager {
                     self.compile_baseline_batch();
                 }
-                if site.tiers(self).baseline.is_some() { (Stage::Optimize, UNTIL_MID) } else { (Stage::ForceBatch, UNTIL_BATCH_IS_FORCED) }
+                if site.tiers(self).baseline.is_some() {
+                    (Stage::Optimize, UNTIL_MID)
+                } else {
+                    (Stage::ForceBatch, UNTIL_BATCH_IS_FORCED)
+                }
             }
             Stage::JoinBatch | Stage::ForceBatch => {
                 if site.tiers(self).baseline.is_none() {
@@ -116,7 +129,10 @@ impl Isolate {
             }
             _ if !may_optimize => (stage, NEVER),
             Stage::Optimize | Stage::EnterLoop => {
-                let closure = self.frames().find(|frame| frame.site().is_some()).map(|frame| frame.value(frame::FUNCTION));
+                let closure = self
+                    .frames()
+                    .find(|frame| frame.site().is_some())
+                    .map(|frame| frame.value(frame::FUNCTION));
                 let closure = closure.filter(|_| site.closures() == 1);
                 let is_called_again = at_loop.is_none() || vector.calls() > 1;
                 if is_called_again && site.optimized().is_none() {
@@ -133,7 +149,12 @@ impl Isolate {
     }
 
     /// Gives the address at which the running frame should go on with this loop, or 0 to stay.
-    pub(crate) fn spend_budget_at_loop(&self, vector: FeedbackVector, slot: Slot, header: u32) -> usize {
+    pub(crate) fn spend_budget_at_loop(
+        &self,
+        vector: FeedbackVector,
+        slot: Slot,
+        header: u32,
+    ) -> usize {
         let site = vector.site();
         if slot.get(Slot::WAITING_CODE).is_smi() {
             self.spend_budget(vector, Some((slot, header)));
@@ -142,9 +163,14 @@ impl Isolate {
             slot.set(Slot::WAITING_CODE, Value::ZERO);
             slot.set(PAYLOAD, code);
             vector.set_budget(site.budget(self, UNTIL_NEXT_LOOK));
-            self.emit(|| Event::EnteredLoop { place: self.place(site, Some(header)) });
+            self.emit(|| Event::EnteredLoop {
+                place: self.place(site, Some(header)),
+            });
             return code.entry();
         }
-        site.tiers(self).baseline.as_ref().map_or(0, |code| code.address_of_bytecode(header))
+        site.tiers(self)
+            .baseline
+            .as_ref()
+            .map_or(0, |code| code.address_of_bytecode(header))
     }
 }

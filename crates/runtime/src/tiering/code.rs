@@ -35,7 +35,11 @@ impl MachineCode {
 
     pub fn translation_at_call(&self, return_offset: u32) -> Option<Translation> {
         let compiled = self.compiled();
-        Some(compiled.translations.get(compiled.call_at(return_offset)?.translation))
+        Some(
+            compiled
+                .translations
+                .get(compiled.call_at(return_offset)?.translation),
+        )
     }
 
     /// For a loop header or a handler in baseline code.
@@ -50,7 +54,8 @@ impl MachineCode {
 impl Isolate {
     /// Where machine code goes, unless there is to be none.
     pub fn code_space(&self) -> Option<RefMut<'_, CodeSpace>> {
-        self.may_generate_code().then(|| self.tiering.space.borrow_mut())
+        self.may_generate_code()
+            .then(|| self.tiering.space.borrow_mut())
     }
 
     pub(super) fn may_generate_code(&self) -> bool {
@@ -64,13 +69,30 @@ impl Isolate {
         installed.unwrap_or_default()
     }
 
-    pub(super) fn register(&self, site: ClosureSite, loop_header: Option<u32>, code: MachineCode) -> Arc<MachineCode> {
+    pub(super) fn register(
+        &self,
+        site: ClosureSite,
+        loop_header: Option<u32>,
+        code: MachineCode,
+    ) -> Arc<MachineCode> {
         let (address, size) = (code.memory.address(), code.memory.size());
-        let tier = if matches!(code.kind, CodeKind::Baseline(_)) { Tier::Baseline } else { Tier::Mid };
-        self.emit(|| Event::Installed { place: self.place(site, loop_header), tier, address, size });
+        let tier = if matches!(code.kind, CodeKind::Baseline(_)) {
+            Tier::Baseline
+        } else {
+            Tier::Mid
+        };
+        self.emit(|| Event::Installed {
+            place: self.place(site, loop_header),
+            tier,
+            address,
+            size,
+        });
         self.add_external_bytes(size);
         let code = Arc::new(code);
-        self.tiering.code.borrow_mut().insert(address, Arc::clone(&code));
+        self.tiering
+            .code
+            .borrow_mut()
+            .insert(address, Arc::clone(&code));
         code
     }
 
@@ -84,11 +106,20 @@ impl Isolate {
     /// What a major collection must keep, for code that is running or still to come.
     pub(crate) fn for_each_code_in_use(&self, mut keep: impl FnMut(Tagged)) {
         for frame in self.frames() {
-            if let Some(code) = self.code_at(self.original_return_address(frame).unwrap_or_else(|| frame.return_address())) {
+            if let Some(code) = self.code_at(
+                self.original_return_address(frame)
+                    .unwrap_or_else(|| frame.return_address()),
+            ) {
                 keep(code.owner);
             }
         }
-        self.tiering.batch.borrow().0.iter().copied().for_each(&mut keep);
+        self.tiering
+            .batch
+            .borrow()
+            .0
+            .iter()
+            .copied()
+            .for_each(&mut keep);
         self.tiering.jobs.for_each_code(keep);
     }
 

@@ -38,9 +38,19 @@ impl Isolate {
     pub(crate) fn depend(&self, mut fact: Fact, dependent: Value) {
         if let Fact::Prototype(object) = &mut fact {
             // A prototype may move, and its info does not.
-            *object = self.value(*object).expect::<Object>().make_unique(self).as_value().tagged();
+            *object = self
+                .value(*object)
+                .expect::<Object>()
+                .make_unique(self)
+                .as_value()
+                .tagged();
         }
-        self.dependencies.borrow_mut().0.entry(fact).or_default().push(dependent.tagged());
+        self.dependencies
+            .borrow_mut()
+            .0
+            .entry(fact)
+            .or_default()
+            .push(dependent.tagged());
     }
 
     /// A `Fact::Prototype` names the prototype's `UniqueInfo` here.
@@ -58,12 +68,21 @@ impl Isolate {
         while let Some(dependent) = dependents.pop() {
             if let Some(cell) = self.value(dependent).cast::<ValidityCell>() {
                 cell.set_invalid(1);
-                dependents.extend(self.dependencies.borrow_mut().0.remove(&cell.fact()).unwrap_or_default());
+                dependents.extend(
+                    self.dependencies
+                        .borrow_mut()
+                        .0
+                        .remove(&cell.fact())
+                        .unwrap_or_default(),
+                );
                 continue;
             }
             let code: Code = self.value(dependent).expect();
             if code.is_discarded() == 0 {
-                self.emit(|| Event::Invalidated { place: self.place(code.site(), None), why: subject_and_change(fact).1 });
+                self.emit(|| Event::Invalidated {
+                    place: self.place(code.site(), None),
+                    why: subject_and_change(fact).1,
+                });
                 self.discard(code);
             }
             invalid_code.push(dependent);

@@ -47,7 +47,16 @@ pub struct TierOptions {
 
 impl Default for TierOptions {
     fn default() -> Self {
-        Self { baseline: true, mid: true, jitless: false, predictable: false, eager: false, inlining: true, deopt_every_n_times: None, print_ir: false }
+        Self {
+            baseline: true,
+            mid: true,
+            jitless: false,
+            predictable: false,
+            eager: false,
+            inlining: true,
+            deopt_every_n_times: None,
+            print_ir: false,
+        }
     }
 }
 

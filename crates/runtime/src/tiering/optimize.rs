@@ -25,8 +25,13 @@ type Task = Box<dyn FnOnce() + Send>;
 /// None if the system gives no thread.
 static COMPILER: LazyLock<Option<mpsc::Sender<Task>>> = LazyLock::new(|| {
     let (sender, receiver) = mpsc::channel::<Task>();
-    let thread = std::thread::Builder::new().name("upshift-compiler".into()).stack_size(COMPILER_STACK_SIZE);
-    thread.spawn(move || receiver.into_iter().for_each(|task| task())).ok().map(|_| sender)
+    let thread = std::thread::Builder::new()
+        .name("upshift-compiler".into())
+        .stack_size(COMPILER_STACK_SIZE);
+    thread
+        .spawn(move || receiver.into_iter().for_each(|task| task()))
+        .ok()
+        .map(|_| sender)
 });
 
 struct Finished {
@@ -75,35 +80,78 @@ impl ClosureSite {
 
 impl Isolate {
     /// Starts on code for a function's entry, or for a loop with this slot and header.
-    pub(super) fn optimize(&self, site: ClosureSite, closure: Option<Value>, at_loop: Option<(Slot, u32)>) {
-        if std::mem::replace(&mut site.tiers(self).is_compiling[usize::from(at_loop.is_some())], true) {
+    pub(super) fn optimize(
+        &self,
+        site: ClosureSite,
+        closure: Option<Value>,
+        at_loop: Option<(Slot, u32)>,
+    ) {
+        if std::mem::replace(
+            &mut site.tiers(self).is_compiling[usize::from(at_loop.is_some())],
+            true,
+        ) {
             return;
         }
         let tiers = &self.options.tiers;
         let loop_header = at_loop.map(|(_, header)| header);
-        let compiler = if tiers.predictable { None } else { COMPILER.as_ref() };
-        self.emit(|| Event::Optimizing { place: self.place(site, loop_header), is_concurrent: compiler.is_some() });
+        let compiler = if tiers.predictable {
+            None
+        } else {
+            COMPILER.as_ref()
+        };
+        self.emit(|| Event::Optimizing {
+            place: self.place(site, loop_header),
+            is_concurrent: compiler.is_some(),
+        });
         let started = Instant::now();
-        let options = Options { inlining: tiers.inlining, deopt_countdown: tiers.deopt_every_n_times.is_some(), print_ir: tiers.print_ir, verify: tiers.eager };
-        let request = Request { site: site.as_value().tagged(), closure: closure.map(Value::tagged), osr_offset: loop_header, options };
+        let options = Options {
+            inlining: tiers.inlining,
+            deopt_countdown: tiers.deopt_every_n_times.is_some(),
+            print_ir: tiers.print_ir,
+            verify: tiers.eager,
+        };
+        let request = Request {
+            site: site.as_value().tagged(),
+            closure: closure.map(Value::tagged),
+            osr_offset: loop_header,
+            options,
+        };
         let prepared = (self.compilers.optimizer)(&View(self), &request);
 
-        let constants = FixedArray::filled_in(self, prepared.constants.len() as u32, Value::ZERO, Generation::Old);
-        (0..).zip(prepared.constants).for_each(|(index, constant)| constants.set(index, self.value(constant)));
+        let constants = FixedArray::filled_in(
+            self,
+            prepared.constants.len() as u32,
+            Value::ZERO,
+            Generation::Old,
+        );
+        (0..)
+            .zip(prepared.constants)
+            .for_each(|(index, constant)| constants.set(index, self.value(constant)));
         let code: Code = self.allocate_old_record();
         code.set_constants(constants);
         code.set_site(site);
         code.set_loop_slot(at_loop.map_or(0, |(slot, _)| slot.address()));
-        let single_closure = closure.filter(|_| at_loop.is_none() || site.closures() == 1).map(|_| site.single_closure_fact());
+        let single_closure = closure
+            .filter(|_| at_loop.is_none() || site.closures() == 1)
+            .map(|_| site.single_closure_fact());
         for fact in prepared.facts.into_iter().chain(single_closure) {
             self.depend(fact, code.into());
         }
 
-        let (code, constants, prepare_time) = (code.as_value().tagged(), constants.as_value().tagged(), started.elapsed());
+        let (code, constants, prepare_time) = (
+            code.as_value().tagged(),
+            constants.as_value().tagged(),
+            started.elapsed(),
+        );
         let finish = prepared.finish;
         let Some(compiler) = compiler else {
             let compiled = Some(finish(constants));
-            return self.install_job(Finished { code, loop_header, took: [prepare_time, started.elapsed() - prepare_time], compiled });
+            return self.install_job(Finished {
+                code,
+                loop_header,
+                took: [prepare_time, started.elapsed() - prepare_time],
+                compiled,
+            });
         };
         let mailbox = Arc::clone(&self.tiering.jobs.mailbox);
         lock(&mailbox).limit_word = self.limit_word().as_ptr() as usize;
@@ -112,13 +160,21 @@ impl Isolate {
             let started = Instant::now();
             let compiled = catch_unwind(AssertUnwindSafe(|| finish(constants))).ok();
             let mut mailbox = lock(&mailbox);
-            mailbox.finished.push(Finished { code, loop_header, took: [prepare_time, started.elapsed()], compiled });
+            mailbox.finished.push(Finished {
+                code,
+                loop_header,
+                took: [prepare_time, started.elapsed()],
+                compiled,
+            });
             if mailbox.limit_word != 0 {
                 // SAFETY: the isolate clears the address, under this lock, before it unmaps the word.
-                unsafe { AtomicUsize::from_ptr(mailbox.limit_word as *mut usize) }.store(usize::MAX, Ordering::SeqCst);
+                unsafe { AtomicUsize::from_ptr(mailbox.limit_word as *mut usize) }
+                    .store(usize::MAX, Ordering::SeqCst);
             }
         };
-        compiler.send(Box::new(task)).expect("the compiler thread never ends");
+        compiler
+            .send(Box::new(task))
+            .expect("the compiler thread never ends");
     }
 
     pub(crate) fn install_finished_code(&self) {
@@ -127,15 +183,32 @@ impl Isolate {
         }
         let finished = std::mem::take(&mut lock(&self.tiering.jobs.mailbox).finished);
         for job in finished {
-            self.tiering.jobs.running.borrow_mut().retain(|&code| code != job.code);
+            self.tiering
+                .jobs
+                .running
+                .borrow_mut()
+                .retain(|&code| code != job.code);
             self.install_job(job);
         }
     }
 
-    fn install_job(&self, Finished { code, loop_header, took, compiled }: Finished) {
+    fn install_job(
+        &self,
+        Finished {
+            code,
+            loop_header,
+            took,
+            compiled,
+        }: Finished,
+    ) {
         let (owner, code) = (code, self.value(code).expect::<Code>());
         let site = code.site();
-        let abandon = |why| self.emit(|| Event::Abandoned { place: self.place(site, loop_header), why });
+        let abandon = |why| {
+            self.emit(|| Event::Abandoned {
+                place: self.place(site, loop_header),
+                why,
+            })
+        };
         site.tiers(self).is_compiling[usize::from(loop_header.is_some())] = false;
         let Some(mut compiled) = compiled else {
             site.tiers(self).is_unoptimizable = true;
@@ -148,9 +221,21 @@ impl Isolate {
             return abandon("executable memory was refused");
         };
         let ir = compiled.ir.take();
-        self.emit(|| Event::Optimized { place: self.place(site, loop_header), took, ir: ir.as_deref() });
+        self.emit(|| Event::Optimized {
+            place: self.place(site, loop_header),
+            took,
+            ir: ir.as_deref(),
+        });
         code.set_entry(memory.address());
-        self.register(site, loop_header, MachineCode { memory, owner, kind: CodeKind::Optimized { compiled } });
+        self.register(
+            site,
+            loop_header,
+            MachineCode {
+                memory,
+                owner,
+                kind: CodeKind::Optimized { compiled },
+            },
+        );
         if loop_header.is_some() {
             Slot::at(code.loop_slot()).set(Slot::WAITING_CODE, code);
             site.vector().expect("the function has run").set_budget(0);

@@ -38,7 +38,10 @@ impl HeapView for View<'_> {
 
     fn function(&self, site: Tagged) -> Option<(Arc<FunctionTemplate>, Arc<Bytecode>)> {
         let site: ClosureSite = self.get(site);
-        Some((Arc::clone(site.template(self.0)?), Arc::clone(site.bytecode(self.0)?)))
+        Some((
+            Arc::clone(site.template(self.0)?),
+            Arc::clone(site.bytecode(self.0)?),
+        ))
     }
 
     fn builtin(&self, site: Tagged) -> Option<(&'static str, &'static str)> {
@@ -47,11 +50,19 @@ impl HeapView for View<'_> {
     }
 
     fn failures(&self, site: Tagged, offset: u32) -> u32 {
-        self.get::<ClosureSite>(site).tiers(self.0).failures.get(&offset).copied().unwrap_or(0)
+        self.get::<ClosureSite>(site)
+            .tiers(self.0)
+            .failures
+            .get(&offset)
+            .copied()
+            .unwrap_or(0)
     }
 
     fn has_caught(&self, site: Tagged, handler: u32) -> bool {
-        self.get::<ClosureSite>(site).tiers(self.0).caught.contains(&handler)
+        self.get::<ClosureSite>(site)
+            .tiers(self.0)
+            .caught
+            .contains(&handler)
     }
 
     fn current_shape(&self, shape: Tagged) -> Tagged {
@@ -63,15 +74,37 @@ impl HeapView for View<'_> {
     }
 
     fn plan_store(&self, shape: Tagged, key: Tagged, mode: StoreMode) -> Plan {
-        cache::plan_store(self.0, self.get(shape), Name(key.0), mode == StoreMode::Define)
+        cache::plan_store(
+            self.0,
+            self.get(shape),
+            Name(key.0),
+            mode == StoreMode::Define,
+        )
     }
 
-    fn plan_element(&self, realm: Tagged, shape: Tagged, store: Option<StoreMode>, allows_absent: bool) -> Plan {
-        cache::plan_element(self.0, self.get(realm), self.get(shape), store.map(|mode| mode == StoreMode::Define), allows_absent)
+    fn plan_element(
+        &self,
+        realm: Tagged,
+        shape: Tagged,
+        store: Option<StoreMode>,
+        allows_absent: bool,
+    ) -> Plan {
+        cache::plan_element(
+            self.0,
+            self.get(realm),
+            self.get(shape),
+            store.map(|mode| mode == StoreMode::Define),
+            allows_absent,
+        )
     }
 
     fn chain_validity(&self, shape: Tagged) -> Option<Tagged> {
-        Some(self.get::<Shape>(shape).chain_validity(self.0)?.as_value().tagged())
+        Some(
+            self.get::<Shape>(shape)
+                .chain_validity(self.0)?
+                .as_value()
+                .tagged(),
+        )
     }
 
     fn realm_shape(&self, realm: Tagged, which: RealmShape) -> Tagged {
@@ -86,7 +119,13 @@ impl HeapView for View<'_> {
 
     fn arguments_values(&self, realm: Tagged) -> (Tagged, Tagged) {
         let realm: Realm = self.get(realm);
-        (realm.intrinsic(self.0, Intrinsic::ArrayPrototypeValues).as_value().tagged(), realm.throwing_accessors(self.0).as_value().tagged())
+        (
+            realm
+                .intrinsic(self.0, Intrinsic::ArrayPrototypeValues)
+                .as_value()
+                .tagged(),
+            realm.throwing_accessors(self.0).as_value().tagged(),
+        )
     }
 
     fn has_detached_buffers(&self) -> bool {
