@@ -2,7 +2,6 @@
 
 use upshift_abi::stub::Stub;
 use upshift_runtime::*;
-use crate::no_compiler::NoCompiler;
 
 use crate::common::prototype_for;
 

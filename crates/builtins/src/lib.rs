@@ -17,7 +17,6 @@ mod intrinsics;
 mod iterator;
 mod language;
 mod math;
-mod no_compiler;
 mod number;
 mod object;
 mod proxy;

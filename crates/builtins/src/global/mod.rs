@@ -1,7 +1,6 @@
 //! The global object.
 
 use upshift_runtime::*;
-use crate::no_compiler::NoCompiler;
 
 pub static GLOBAL: Declaration = Declaration::object(&[INTRINSICS, VALUES]);
 

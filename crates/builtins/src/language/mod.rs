@@ -6,7 +6,6 @@ mod globals;
 use upshift_abi::layout::symbol_flags;
 use upshift_bytecode::RuntimeFunction;
 use upshift_runtime::*;
-use crate::no_compiler::NoCompiler;
 
 use crate::{error, object};
 

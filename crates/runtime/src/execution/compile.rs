@@ -19,7 +19,11 @@ pub(crate) fn counted_size(bytecode: &Bytecode) -> usize {
         + size_of_val(&*bytecode.positions)
 }
 
-fn validate_regexp(pattern: &[u16], flags: &str, stack_limit: usize) -> Result<(), String> {
+fn validate_regexp(pattern: Source, flags: &str, stack_limit: usize) -> Result<(), String> {
+    let pattern: &[u16] = match pattern {
+        Source::Latin1(bytes) => &bytes.iter().map(|&byte| byte.into()).collect::<Vec<_>>(),
+        Source::Utf16(units) => units,
+    };
     let parsed =
         upshift_regexp::Flags::parse(flags.chars()).ok_or("Invalid regular expression flags")?;
     upshift_regexp::validate(pattern, parsed, stack_limit).map_err(|error| {
