@@ -1,0 +1,120 @@
+//! The globals of `--shell`, which are those of V8's `d8`.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::Instant;
+
+use upshift::internal::runtime::*;
+
+use crate::files;
+use crate::output::Stream;
+
+static FUNCTIONS: &[NativeFunction] = &[
+    NativeFunction::new("print", 0, |isolate, call| {
+        print(isolate, call, Stream::Out)
+    }),
+    NativeFunction::new("printErr", 0, |isolate, call| {
+        print(isolate, call, Stream::Error)
+    }),
+    NativeFunction::new("load", 1, load),
+    NativeFunction::new("read", 2, read),
+    NativeFunction::new("quit", 1, quit),
+];
+
+static PERFORMANCE: &[NativeFunction] = &[NativeFunction::new("now", 0, now)];
+
+static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+
+/// Gives an object some methods, and gives it back.
+pub fn with_methods(
+    isolate: &Isolate,
+    object: Object,
+    methods: &'static [NativeFunction],
+) -> Object {
+    for method in methods {
+        define(
+            isolate,
+            object,
+            method.name,
+            Function::native(isolate, method, Value::UNDEFINED),
+        );
+    }
+    object
+}
+
+pub fn define(isolate: &Isolate, object: Object, name: &str, value: impl Into<Value>) {
+    object.install(
+        isolate,
+        PropertyKey::from_str(isolate, name),
+        value,
+        Details::HIDDEN,
+    );
+}
+
+pub fn install(isolate: &Isolate, arguments: &[String]) {
+    LazyLock::force(&START);
+    let global = with_methods(isolate, isolate.realm().global_object(), FUNCTIONS);
+    define(
+        isolate,
+        global,
+        "performance",
+        with_methods(isolate, Object::new(isolate), PERFORMANCE),
+    );
+    let shape = isolate
+        .realm()
+        .array_shape(isolate, ElementsKind::PackedAny);
+    define(
+        isolate,
+        global,
+        "arguments",
+        Array::collect(
+            isolate,
+            shape,
+            arguments
+                .iter()
+                .map(|word| JsString::new(isolate, word).into()),
+        ),
+    );
+}
+
+fn print(isolate: &mut Isolate, call: &Call, stream: Stream) -> JsResult<Value> {
+    let mut words = Vec::new();
+    for &value in call.arguments {
+        words.push(if value.is::<Symbol>() {
+            value.describe(isolate)
+        } else {
+            value.to_string(isolate)?.to_rust_string(isolate)
+        });
+    }
+    stream.print(isolate, words.join(" "))
+}
+
+fn path_of(isolate: &mut Isolate, value: Value) -> JsResult<PathBuf> {
+    Ok(value.to_string(isolate)?.to_rust_string(isolate).into())
+}
+
+fn or_throw<T>(isolate: &Isolate, result: Result<T, String>) -> JsResult<T> {
+    result.map_err(|problem| isolate.throw(isolate.new_error(Intrinsic::ErrorPrototype, &problem)))
+}
+
+fn load(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+    let name = call.argument(0).to_string(isolate)?.into();
+    let path = path_of(isolate, name)?;
+    let source = or_throw(isolate, files::read_source(&path))?;
+    isolate.run_script(source, name)
+}
+
+fn read(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+    let path = path_of(isolate, call.argument(0))?;
+    let text = or_throw(isolate, files::read_text(&path))?;
+    JsString::try_new(isolate, &text).map(Value::from)
+}
+
+fn quit(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+    let status = call.argument(0).to_int32(isolate)?;
+    Err(isolate.terminate(Termination::Exit(status)))
+}
+
+fn now(isolate: &mut Isolate, _: &Call) -> JsResult<Value> {
+    Ok(Value::number(isolate, START.elapsed().as_secs_f64() * 1e3))
+}
