@@ -157,6 +157,7 @@ macro_rules! for_each_heap_type {
         ArrayIterator: Object { iterated: Value, index: Value, kind: Smi }
         MapIterator: Object { iterated: Value, index: Value, kind: Smi }
         SetIterator: Object { iterated: Value, index: Value, kind: Smi }
+        StringIterator: Object { iterated: Value, index: Smi, is_utf16: Value }
         /// Any other builtin's object: `brand` tells which, and `state` has its internal slots.
         Branded: Object { brand: Smi, state: Value }
     } };

@@ -128,3 +128,16 @@ pub fn for_each_group_key(
         visit(isolate, key, item)
     })
 }
+
+/// The index that `at` and `with` mean by an integer, if it is within the length.
+#[inline]
+pub fn absolute_index(relative: f64, length: u64) -> Option<u64> {
+    let index = if relative < 0.0 {
+        relative + length as f64
+    } else {
+        relative
+    };
+    (0.0..length as f64)
+        .contains(&index)
+        .then_some(index as u64)
+}

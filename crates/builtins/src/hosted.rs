@@ -14,12 +14,18 @@ use std::fmt::Write;
 
 use upshift_runtime::*;
 
-use crate::common;
+use crate::{array, common, string};
 
 pub static NATIVES: Declaration = Declaration {
     kind: Kind::Object,
     prototype: None,
-    properties: &[COMMON],
+    properties: &[
+        COMMON,
+        array::NATIVES,
+        array::SORT_NATIVES,
+        array::iterator::NATIVES,
+        string::iterator::NATIVES,
+    ],
 };
 
 const COMMON: &[Property] = &[

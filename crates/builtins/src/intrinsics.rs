@@ -49,6 +49,20 @@ pub fn declaration(intrinsic: Intrinsic) -> &'static Declaration {
         I::Number => &number::CONSTRUCTOR,
         I::NumberPrototype => &number::PROTOTYPE,
         I::Math => &math::MATH,
+        I::ParseFloat => &global::parse::PARSE_FLOAT,
+        I::ParseInt => &global::parse::PARSE_INT,
+
+        I::String => &string::CONSTRUCTOR,
+        I::StringPrototype => &string::PROTOTYPE,
+        I::StringPrototypeTrimStart => &string::TRIM_START,
+        I::StringPrototypeTrimEnd => &string::TRIM_END,
+        I::StringIteratorPrototype => &string::iterator::PROTOTYPE,
+
+        I::Array => &array::CONSTRUCTOR,
+        I::ArrayPrototype => &array::PROTOTYPE,
+        I::ArrayPrototypeToString => &array::TO_STRING,
+        I::ArrayPrototypeValues => &array::iterator::VALUES,
+        I::ArrayIteratorPrototype => &array::iterator::PROTOTYPE,
 
         I::IteratorPrototype => &iterator::PROTOTYPE,
 

@@ -6,6 +6,7 @@
 
 #![forbid(unsafe_code)]
 
+mod array;
 mod boolean;
 mod brand;
 mod common;
@@ -20,6 +21,7 @@ mod math;
 mod number;
 mod object;
 mod proxy;
+mod string;
 mod symbol;
 
 use upshift_runtime::Library;

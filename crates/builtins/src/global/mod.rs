@@ -1,8 +1,11 @@
 //! The global object.
 
+pub mod parse;
+mod uri;
+
 use upshift_runtime::*;
 
-pub static GLOBAL: Declaration = Declaration::object(&[INTRINSICS, VALUES]);
+pub static GLOBAL: Declaration = Declaration::object(&[INTRINSICS, VALUES, uri::FUNCTIONS]);
 
 const INTRINSICS: &[Property] = &[
     Property::intrinsic("Object", Intrinsic::Object),

@@ -1,0 +1,175 @@
+//! The methods that look for one string in another.
+
+use memchr::memmem;
+use upshift_runtime::*;
+
+use super::{clamped, this_flat};
+
+pub(super) const METHODS: &[Property] = &[
+    Property::method("endsWith", 1, ends_with),
+    Property::method("includes", 1, includes),
+    Property::method("indexOf", 1, index_of),
+    Property::method("lastIndexOf", 1, last_index_of),
+    Property::method("startsWith", 1, starts_with),
+];
+
+/// StringIndexOf, in linear time.
+pub fn find(text: Units, pattern: Units, start: usize) -> Option<usize> {
+    if start + pattern.len() > text.len() {
+        return None;
+    }
+    let found = match (text.slice(start..text.len()), pattern) {
+        _ if pattern.is_empty() => Some(0),
+        (Units::Latin1(text), Units::Latin1(&[byte])) => memchr::memchr(byte, text),
+        (Units::Latin1(text), Units::Latin1(pattern)) => find_bytes(text, pattern),
+        (text, _) => find_units(text.iter(), pattern.iter()),
+    };
+    found.map(|offset| start + offset)
+}
+
+/// Most searches end at one of the first places with the right first byte, sooner than `memmem`
+/// has prepared itself.
+fn find_bytes(text: &[u8], pattern: &[u8]) -> Option<usize> {
+    let mut start = 0;
+    for _ in 0..4 {
+        start += memchr::memchr(pattern[0], &text[start..])?;
+        if text[start..].starts_with(pattern) {
+            return Some(start);
+        }
+        start += 1;
+    }
+    Some(start + memmem::find(&text[start..], pattern)?)
+}
+
+/// The Knuth–Morris–Pratt search, for a pattern that is not empty.
+fn find_units(
+    mut text: impl Iterator<Item = u16>,
+    mut pattern: impl ExactSizeIterator<Item = u16>,
+) -> Option<usize> {
+    if pattern.len() == 1 {
+        let wanted = pattern.next()?;
+        return text.position(|unit| unit == wanted);
+    }
+    // Each unit, with the length of the longest proper prefix that also ends there.
+    let mut table: Vec<(u16, usize)> = Vec::with_capacity(pattern.len());
+    let advance = |table: &[(u16, usize)], mut matched: usize, unit: u16| {
+        while matched > 0 && table[matched].0 != unit {
+            matched = table[matched - 1].1;
+        }
+        matched + usize::from(table[matched].0 == unit)
+    };
+    for unit in pattern {
+        let prefix = table
+            .last()
+            .map_or(0, |&(_, matched)| advance(&table, matched, unit));
+        table.push((unit, prefix));
+    }
+    let mut matched = 0;
+    let last = text.position(|unit| {
+        matched = advance(&table, matched, unit);
+        matched == table.len()
+    })?;
+    Some(last + 1 - table.len())
+}
+
+fn find_last(text: Units, pattern: Units) -> Option<usize> {
+    match (text, pattern) {
+        _ if pattern.is_empty() => Some(text.len()),
+        (Units::Latin1(text), Units::Latin1(&[byte])) => memchr::memrchr(byte, text),
+        (Units::Latin1(text), Units::Latin1(pattern)) => memmem::rfind(text, pattern),
+        _ => {
+            Some(text.len() - find_units(text.iter().rev(), pattern.iter().rev())? - pattern.len())
+        }
+    }
+}
+
+fn index_or_minus_one(index: Option<usize>) -> Value {
+    Value::smi(index.map_or(-1, |index| index as i32))
+}
+
+fn index_of(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+    let (text, pattern) = (
+        this_flat(isolate, call)?,
+        call.argument(0).to_flat(isolate)?,
+    );
+    let start = clamped(isolate, call.argument(1), text.length(), 0)?;
+    Ok(index_or_minus_one(find(
+        text.units(isolate),
+        pattern.units(isolate),
+        start as usize,
+    )))
+}
+
+fn last_index_of(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+    let (text, pattern) = (
+        this_flat(isolate, call)?,
+        call.argument(0).to_flat(isolate)?,
+    );
+    // `min` ignores NaN, as the specification wants.
+    let latest = call
+        .argument(1)
+        .to_number(isolate)?
+        .min(text.length().into()) as u32;
+    let end = text.length().min(latest + pattern.length());
+    Ok(index_or_minus_one(find_last(
+        text.units(isolate).slice(0..end as usize),
+        pattern.units(isolate),
+    )))
+}
+
+/// IsRegExp.
+pub fn is_regexp(isolate: &mut Isolate, value: Value) -> JsResult<bool> {
+    let Some(object) = value.as_object() else {
+        return Ok(false);
+    };
+    let matcher = object.get(isolate, names::SYMBOL_MATCH)?;
+    Ok(if matcher.is_undefined() {
+        value.is::<RegExp>()
+    } else {
+        matcher.to_boolean()
+    })
+}
+
+/// The receiver, and the string to look for, which must not be a regexp.
+#[inline]
+fn text_and_pattern(isolate: &mut Isolate, call: &Call) -> JsResult<(Flat, Flat)> {
+    let text = this_flat(isolate, call)?;
+    if call.argument(0).is_object() && is_regexp(isolate, call.argument(0))? {
+        let method = call.callee_name(isolate);
+        return Err(isolate.type_error(format!(
+            "First argument to {method} must not be a regular expression"
+        )));
+    }
+    Ok((text, call.argument(0).to_flat(isolate)?))
+}
+
+fn includes(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+    let (text, pattern) = text_and_pattern(isolate, call)?;
+    let start = clamped(isolate, call.argument(1), text.length(), 0)?;
+    Ok(
+        find(text.units(isolate), pattern.units(isolate), start as usize)
+            .is_some()
+            .into(),
+    )
+}
+
+fn is_at(isolate: &Isolate, text: Flat, pattern: Flat, start: u32) -> bool {
+    let end = start + pattern.length();
+    end <= text.length()
+        && text.units(isolate).slice(start as usize..end as usize) == pattern.units(isolate)
+}
+
+fn starts_with(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+    let (text, pattern) = text_and_pattern(isolate, call)?;
+    let start = clamped(isolate, call.argument(1), text.length(), 0)?;
+    Ok(is_at(isolate, text, pattern, start).into())
+}
+
+fn ends_with(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+    let (text, pattern) = text_and_pattern(isolate, call)?;
+    let end = clamped(isolate, call.argument(1), text.length(), text.length())?;
+    let start = end.checked_sub(pattern.length());
+    Ok(start
+        .is_some_and(|start| is_at(isolate, text, pattern, start))
+        .into())
+}
