@@ -53,6 +53,7 @@ pub mod stub_cache {
     pub const HANDLER: i32 = 8;
 
     /// Shapes and keys never move, so their offsets serve as hashes.
+    #[inline]
     pub const fn index(shape: u32, key: u32) -> u32 {
         shape
             .wrapping_add(key << 3)

@@ -45,22 +45,27 @@ pub const TYPE_SHIFT: u32 = 8;
 /// The high half is the field's offset from the tagged pointer.
 pub const OFFSET_SHIFT: u32 = 16;
 
+#[inline]
 pub const fn code(kind: Kind) -> u32 {
     (kind as u32) << KIND_SHIFT
 }
 
+#[inline]
 pub fn is_kind(word: u32, kind: Kind) -> bool {
     word & KIND_MASK == code(kind)
 }
 
+#[inline]
 pub fn elements_kind(word: u32) -> ElementsKind {
     ElementsKind::from_byte((word >> TYPE_SHIFT) as u8)
 }
 
+#[inline]
 fn flag(bit: u32, is_set: bool) -> u32 {
     if is_set { bit } else { 0 }
 }
 
+#[inline]
 fn field_bits(field: Field, is_store: bool) -> u32 {
     let matters = is_store || field.representation == Representation::Double;
     flag(OUT_OF_LINE, field.is_out_of_line)

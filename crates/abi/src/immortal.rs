@@ -3,6 +3,7 @@
 use crate::cage::IMMORTAL_START;
 use crate::{InstanceType, Tagged};
 
+#[inline]
 const fn small_object(index: u32) -> Tagged {
     Tagged(IMMORTAL_START + 16 * index + 1)
 }
@@ -39,6 +40,7 @@ pub const SHAPE_SHIFT: u32 = 6;
 const SHAPES: u32 = IMMORTAL_START + 0x400;
 
 /// The shape of everything with this type, which is not that of a JavaScript object.
+#[inline]
 pub const fn shape(instance_type: InstanceType) -> Tagged {
     Tagged(SHAPES + ((instance_type as u32) << SHAPE_SHIFT) + 1)
 }
@@ -54,6 +56,7 @@ const CHARACTERS: u32 = SHAPES + 0xc00;
 pub const CHARACTER_SHIFT: u32 = 4;
 
 /// The interned string of one Latin-1 character.
+#[inline]
 pub const fn character(code: u8) -> Tagged {
     Tagged(CHARACTERS + ((code as u32) << CHARACTER_SHIFT) + 1)
 }
@@ -61,6 +64,7 @@ pub const fn character(code: u8) -> Tagged {
 const TYPE_NAMES: u32 = CHARACTERS + (256 << CHARACTER_SHIFT);
 
 /// The interned string that `typeof` gives.
+#[inline]
 pub const fn type_name(name: upshift_bytecode::TypeName) -> Tagged {
     Tagged(TYPE_NAMES + 24 * name as u32 + 1)
 }

@@ -34,15 +34,18 @@ impl InstanceType {
     pub const SLICE_BIT: u8 = 4;
     pub const INTERNED_BIT: u8 = 8;
 
+    #[inline]
     pub fn from_byte(byte: u8) -> Self {
         // The codes skip two values after the slices.
         Self::ALL[usize::from(if byte < 8 { byte } else { byte - 2 })]
     }
 
+    #[inline]
     pub const fn is_string(self) -> bool {
         self as u8 <= Self::InternedUtf16 as u8
     }
 
+    #[inline]
     pub const fn is_object(self) -> bool {
         self as u8 >= Self::Object as u8
     }

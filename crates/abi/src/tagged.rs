@@ -30,14 +30,17 @@ impl Tagged {
     /// Also what an optional field or a cleared weak slot holds for "none".
     pub const ZERO: Self = Self(0);
 
+    #[inline]
     pub const fn from_smi(value: i32) -> Self {
         Self((value << 1) as u32)
     }
 
+    #[inline]
     pub const fn is_smi(self) -> bool {
         self.0 & 1 == 0
     }
 
+    #[inline]
     pub const fn as_smi(self) -> Option<i32> {
         if self.is_smi() {
             Some(self.0 as i32 >> 1)
@@ -47,6 +50,7 @@ impl Tagged {
     }
 
     /// Whether it is a Smi or an object that neither moves nor dies.
+    #[inline]
     pub const fn is_immortal(self) -> bool {
         self.is_smi() || self.0 < cage::IMMORTAL_END
     }

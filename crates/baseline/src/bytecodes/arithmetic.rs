@@ -1,4 +1,5 @@
-//! Arithmetic. Smis are inline, and stay tagged where the operation allows; a stub has the rest.
+//! Arithmetic. Smis are inline, and stay tagged where the operation allows. Baseline code has
+//! doubles inline instead where they leave the feedback nothing to learn. A stub has the rest.
 
 use upshift_abi::SMI_MAX;
 use upshift_abi::feedback::Seen;
@@ -18,6 +19,18 @@ pub(super) enum Inputs {
 
 /// Holds a result until it is certain, so that the slow path still has the operands.
 const RESULT: Register = ARGUMENT_0;
+
+type FloatOperation = fn(&mut MacroAssembler, FloatRegister, FloatRegister, FloatRegister);
+
+fn float_operation(operator: Opcode) -> Option<FloatOperation> {
+    match operator {
+        Opcode::Add => Some(MacroAssembler::add_f64),
+        Opcode::Subtract => Some(MacroAssembler::sub_f64),
+        Opcode::Multiply => Some(MacroAssembler::mul_f64),
+        Opcode::Divide => Some(MacroAssembler::div_f64),
+        _ => None,
+    }
+}
 
 impl<T: Tier> Emitter<T> {
     /// Whether Smis are worth inline code: they are, unless the site has met only other things.
@@ -40,6 +53,16 @@ impl<T: Tier> Emitter<T> {
             this.load_slot_address(ARGUMENT_3, slot);
             this.call_stub(operator_stub(operator));
         };
+        let seen = self.seen(slot);
+        if let Some(operation) = float_operation(operator)
+            && seen.contains(Seen::NUMBER | Seen::NUMBER_RESULT)
+        {
+            let slow = self.alternative(call_stub);
+            self.unbox_seen_number(FLOAT_0, left.into(), seen, slow);
+            self.unbox_seen_number(FLOAT_1, right, seen, slow);
+            operation(self, FLOAT_0, FLOAT_0, FLOAT_1);
+            return self.call_stub(Stub::BoxNumber);
+        }
         if matches!(operator, Opcode::Divide | Opcode::Exponentiate) || !self.expects_smis(slot) {
             return call_stub(self);
         }
@@ -50,6 +73,28 @@ impl<T: Tier> Emitter<T> {
         }
         self.binary_smis(operator, left, right, slow);
         self.record_smi(slot);
+    }
+
+    /// Converts an operand that the feedback already covers, which includes `NUMBER`.
+    pub(super) fn unbox_seen_number(
+        &mut self,
+        to: FloatRegister,
+        value: Operand,
+        seen: Seen,
+        other: Label,
+    ) {
+        match value {
+            Operand::Immediate(tagged) => self.constant_f64(to, (tagged >> 1) as f64),
+            Operand::Register(value) if seen.contains(Seen::SMI) => {
+                self.unbox_number(to, value, other)
+            }
+            Operand::Register(value) => {
+                self.branch_if_smi(value, other);
+                self.branch(NotEqual, W32, shape_of(value), HEAP_NUMBER_SHAPE, other);
+                self.load_f64(to, field(value, layout::HeapNumber::value));
+            }
+            Operand::Memory(_) => unreachable!("operands are loaded first"),
+        }
     }
 
     /// Tests `left` and the accumulator.

@@ -28,7 +28,7 @@ pub(super) enum Arguments<'a> {
 impl<T: Tier> Emitter<T> {
     pub(super) fn call_function(&mut self, callee: Local, arguments: Arguments, slot: Slot) {
         let count = self.load_count(arguments);
-        self.load_local(CALLEE, callee);
+        self.load_local_first(CALLEE, callee);
         let prepared = self.new_label();
         let slow = self.slow_path(move |this| {
             this.load_slot_address(ARGUMENT_2, slot);
@@ -97,7 +97,7 @@ impl<T: Tier> Emitter<T> {
             let checked = self.new_label();
             let long = self.slow_path(move |this| {
                 this.shift_left(W64, ARGUMENT_1, COUNT, 3);
-                this.preserving(&[COUNT], Self::call_stack_check);
+                this.preserving(&[COUNT, ACCUMULATOR], Self::call_stack_check);
                 this.jump(checked);
             });
             self.branch(Above, W32, COUNT, MOST_UNCHECKED_WORDS, long);

@@ -10,6 +10,14 @@ impl<T: Tier> Emitter<T> {
         self.load(W64, to, address);
     }
 
+    /// The same, while the accumulator is as the bytecode found it. It may save a trip through memory.
+    pub(super) fn load_local_first(&mut self, to: Register, local: Local) {
+        match self.environment.is_in_accumulator(local) {
+            true => self.mov(W64, to, ACCUMULATOR),
+            false => self.load_local(to, local),
+        }
+    }
+
     pub(super) fn store_local(&mut self, local: Local, value: Register) {
         let address = T::local(self, local, ARGUMENT_0);
         self.store(W64, address, value);

@@ -97,7 +97,7 @@ impl<T: Tier> Emitter<T> {
             this.call_stub(stub);
         };
         let slow_path = |this: &mut Self| this.alternative(move |this| call(this, Stub::GetNamed));
-        self.load_local(OBJECT, object);
+        self.load_local_first(OBJECT, object);
         match self.cached(slot) {
             Cached::Unknown => {
                 let slow = slow_path(self);

@@ -48,6 +48,7 @@ pub fn compile(bytecode: &Bytecode, site: &SiteConstants, features: CpuFeatures)
         is_vector_near: i32::try_from(vector_end).is_ok(),
         targets: find_targets(bytecode, &mut masm),
         next_offset: 0,
+        accumulator_copy: None,
         positions: Vec::with_capacity(bytecode.code.len()),
     };
     let mut emitter = Emitter::new(masm, baseline);
@@ -112,6 +113,8 @@ pub struct Baseline<'a> {
     is_vector_near: bool,
     targets: Vec<Option<JumpTarget>>,
     next_offset: u32,
+    /// The register that the bytecode before has copied to or from the accumulator.
+    accumulator_copy: Option<Local>,
     positions: Vec<(u32, Label)>,
 }
 
@@ -162,6 +165,7 @@ impl Emitter<Baseline<'_>> {
                 self.align(2);
             }
             self.bind(target.label);
+            self.environment.accumulator_copy = None;
         }
         self.environment.mark_position(&mut self.masm, offset);
         self.environment.next_offset = decoded.next_offset;
@@ -169,6 +173,11 @@ impl Emitter<Baseline<'_>> {
         self.position = Position { offset, end };
         self.emit_bytecode(decoded.instruction);
         self.bind(end);
+        self.environment.accumulator_copy = match decoded.instruction {
+            Instruction::Star { destination } => Some(destination.0),
+            Instruction::Ldar { source } => Some(source),
+            _ => None,
+        };
     }
 }
 
@@ -193,6 +202,10 @@ fn slot_offset(slot: Slot) -> i32 {
 impl Tier for Baseline<'_> {
     fn local(_: &mut Emitter<Self>, local: Local, _: Register) -> Address {
         in_frame(local.frame_offset())
+    }
+
+    fn is_in_accumulator(&self, local: Local) -> bool {
+        self.accumulator_copy == Some(local)
     }
 
     fn slot(this: &mut Emitter<Self>, slot: Slot, _: Register) -> Address {

@@ -171,6 +171,10 @@ impl Tier for Interpreter {
         FRAME_POINTER.indexed(spare, 8, 0)
     }
 
+    fn is_in_accumulator(&self, _: Local) -> bool {
+        false
+    }
+
     fn slot(this: &mut Emitter<Self>, slot: Slot, spare: Register) -> Address {
         this.decode_unsigned(slot.0, spare);
         VECTOR.indexed(spare, 8, layout::FeedbackVector::SIZE - POINTER_TAG)

@@ -31,6 +31,9 @@ impl Outcome {
 pub trait Tier: Environment + Sized {
     fn local(this: &mut Emitter<Self>, local: Local, spare: Register) -> Address;
 
+    /// Whether the bytecode starts with this register's value in the accumulator, for certain.
+    fn is_in_accumulator(&self, local: Local) -> bool;
+
     /// The first word of a feedback slot.
     fn slot(this: &mut Emitter<Self>, slot: Slot, spare: Register) -> Address;
 
