@@ -152,7 +152,7 @@ stubs! {
     PadArguments,
     /// Calls a getter or a setter for an inline cache.
     CallAccessor,
-    /// The rare part of the barrier, for the accumulator and the slot whose offset is in the first
+    /// The whole barrier, for the accumulator and the slot whose offset is in the first
     /// C argument register.
     WriteBarrier,
     /// Whether the primitive heap object in the accumulator is truthy: not zero in the first C

@@ -1,5 +1,5 @@
-//! Keyed access. What is inline is an element that is there, at a Smi index, for a monomorphic
-//! site. That needs no validity cell, since it does not depend on the prototypes.
+//! Keyed access. What is inline is an element that is there, at a Smi index, for one kind of
+//! handler. That needs no validity cell, since it does not depend on the prototypes.
 
 use upshift_abi::ElementsKind;
 use upshift_abi::handler::{self, Kind};
@@ -29,6 +29,11 @@ impl<T: Tier> Emitter<T> {
     fn inlined_element_handler(&self, slot: Slot) -> Option<Inlined> {
         match self.cached(slot) {
             Cached::Unknown if T::IS_SHARED => Some(Inlined::TaggedArrays),
+            Cached::Polymorphic
+                if self.all_cached(slot, |code| code & !TAGGED_KINDS == ARRAY_ELEMENT) =>
+            {
+                Some(Inlined::TaggedArrays)
+            }
             Cached::One { code, is_object }
                 if handler::is_kind(code, Kind::Element)
                     && is_supported(handler::elements_kind(code)) =>
@@ -55,10 +60,9 @@ impl<T: Tier> Emitter<T> {
             }
         };
         self.branch_unless_smi(key, other);
-        let word = self.check_monomorphic(slot, other);
         match inlined {
             Inlined::TaggedArrays => {
-                self.load(W32, HANDLER, word);
+                self.load_handler(slot, other);
                 let has_code = self.new_label();
                 let object = self.slow_path(move |this| {
                     check_no_transition(this);
@@ -71,10 +75,14 @@ impl<T: Tier> Emitter<T> {
                 self.branch(NotEqual, W32, SPARE, ARRAY_ELEMENT, other);
             }
             Inlined::One { code, is_object } if is_object => {
-                self.check_handler_object(word.into(), code, other);
+                self.load_handler(slot, other);
+                self.check_handler_object(code, other);
                 check_no_transition(self);
             }
-            Inlined::One { code, .. } => self.branch(NotEqual, W32, word, code, other),
+            Inlined::One { code, .. } => {
+                let word = self.check_monomorphic(slot, other);
+                self.branch(NotEqual, W32, word, code, other);
+            }
         }
         self.mov(W32, INDEX, key);
     }

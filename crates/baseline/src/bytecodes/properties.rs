@@ -1,5 +1,5 @@
-//! Named properties. Only monomorphic cases are inline: the interpreter has the commonest handlers,
-//! and baseline code has the one that the slot held when it was compiled.
+//! Named properties. The interpreter has the commonest monomorphic handlers inline, and baseline
+//! code has the kind that the slot held when it was compiled.
 
 use upshift_abi::Representation;
 use upshift_abi::feedback::access;
@@ -57,6 +57,40 @@ impl<T: Tier> Emitter<T> {
         }
     }
 
+    /// Whether the codes of all a polymorphic slot's handlers pass a test.
+    pub(super) fn all_cached(&self, slot: Slot, test: impl Fn(u32) -> bool) -> bool {
+        let read = |object, offset| self.environment.read(object, offset);
+        let all = || {
+            let pairs = self.environment.feedback(slot, access::HANDLER)?;
+            let count = read(pairs, layout::WeakPairs::length)?.as_smi()?;
+            (0..count).try_for_each(|index| {
+                let pair = layout::WeakPairs::SIZE + index * layout::WeakPairs::ITEM_SIZE;
+                let word = read(pairs, pair + access::HANDLER)?;
+                let code = if word.is_smi() {
+                    word
+                } else {
+                    read(word, layout::Handler::code)?
+                };
+                test(code.0).then_some(())
+            })
+        };
+        all().is_some()
+    }
+
+    /// Loads the handler word for `OBJECT` into `HANDLER`, if the slot is in the expected state.
+    pub(super) fn load_handler(&mut self, slot: Slot, other: Label) {
+        if !matches!(self.cached(slot), Cached::Polymorphic) {
+            let word = self.check_monomorphic(slot, other);
+            return self.load(W32, HANDLER, word);
+        }
+        let address = T::slot(self, slot, SLOT);
+        self.branch_if_smi(OBJECT, other);
+        self.branch_unless_is(address.offset(access::SHAPE), immortal::POLYMORPHIC, other);
+        self.load(W32, SHAPE, shape_of(OBJECT));
+        self.load(W32, HANDLER, address.offset(access::HANDLER));
+        self.scan_polymorphic(other);
+    }
+
     /// Branches unless `OBJECT` has the slot's one shape. Gives the address of the handler word.
     pub(super) fn check_monomorphic(&mut self, slot: Slot, other: Label) -> Address {
         let address = T::slot(self, slot, SLOT);
@@ -72,11 +106,8 @@ impl<T: Tier> Emitter<T> {
         address.offset(access::HANDLER)
     }
 
-    /// Branches unless the handler word points to an object with this code, left in `HANDLER`.
-    pub(super) fn check_handler_object(&mut self, word: Operand, code: u32, other: Label) {
-        if word != HANDLER.into() {
-            self.mov(W32, HANDLER, word);
-        }
+    /// Branches unless `HANDLER` points to an object with this code.
+    pub(super) fn check_handler_object(&mut self, code: u32, other: Label) {
         self.branch_if_smi(HANDLER, other);
         let actual = narrow_field(HANDLER, layout::Handler::code);
         self.branch(NotEqual, W32, actual, code, other);
@@ -98,39 +129,67 @@ impl<T: Tier> Emitter<T> {
         };
         let slow_path = |this: &mut Self| this.alternative(move |this| call(this, Stub::GetNamed));
         self.load_local_first(OBJECT, object);
+        let is_cell = |code| handler::is_kind(code, Kind::Cell);
+        let is_plain_field = |code| code as u16 == 0;
         match self.cached(slot) {
             Cached::Unknown => {
                 let slow = slow_path(self);
-                let other = match T::IS_SHARED {
-                    true => self.alternative(move |this| this.load_method(HANDLER.into(), slow)),
-                    false => slow,
-                };
-                let word = self.check_monomorphic(slot, slow);
-                self.load(W32, HANDLER, word);
-                self.branch_test(NonZero, W32, HANDLER, u16::MAX, other);
-                self.shift_right_unsigned(W32, HANDLER, HANDLER, handler::OFFSET_SHIFT);
-                self.load_tagged(ACCUMULATOR, OBJECT.indexed(HANDLER, 1, 0));
+                self.load_plain_field(slot, slow);
             }
-            Cached::One { code, is_object } if !is_object && is_simple(code, Kind::Field) => {
+            Cached::Polymorphic if self.all_cached(slot, is_plain_field) => {
                 let slow = slow_path(self);
-                let word = self.check_monomorphic(slot, slow);
-                self.branch(NotEqual, W32, word, code, slow);
-                let field = self.known_field(code);
-                self.load_tagged(ACCUMULATOR, field);
+                self.load_plain_field(slot, slow);
             }
-            Cached::One { code, .. } if handler::is_kind(code, Kind::Cell) => {
+            Cached::One { code, is_object }
+                if !is_object && handler::is_kind(code, Kind::Field) =>
+            {
                 let slow = slow_path(self);
-                let word = self.check_monomorphic(slot, slow);
-                self.load_method(word.into(), slow);
+                self.load_known_field(slot, code, slow);
+            }
+            Cached::One { code, .. } if is_cell(code) => {
+                let slow = slow_path(self);
+                self.load_handler(slot, slow);
+                self.load_method(slow);
+            }
+            Cached::Polymorphic if self.all_cached(slot, is_cell) => {
+                let slow = slow_path(self);
+                self.load_handler(slot, slow);
+                self.load_method(slow);
             }
             Cached::Megamorphic => call(self, Stub::GetNamedMegamorphic),
             _ => call(self, Stub::GetNamed),
         }
     }
 
-    /// Runs a handler that loads from a cell, as those for a prototype's methods do.
-    fn load_method(&mut self, word: Operand, other: Label) {
-        self.check_handler_object(word, handler::code(Kind::Cell), other);
+    /// Runs a handler for any tagged in-object field. The interpreter tries a method next.
+    fn load_plain_field(&mut self, slot: Slot, other: Label) {
+        let not_field = match T::IS_SHARED {
+            true => self.alternative(move |this| this.load_method(other)),
+            false => other,
+        };
+        self.load_handler(slot, other);
+        self.branch_test(NonZero, W32, HANDLER, u16::MAX, not_field);
+        self.shift_right_unsigned(W32, HANDLER, HANDLER, handler::OFFSET_SHIFT);
+        self.load_tagged(ACCUMULATOR, OBJECT.indexed(HANDLER, 1, 0));
+    }
+
+    fn load_known_field(&mut self, slot: Slot, code: u32, other: Label) {
+        let word = self.check_monomorphic(slot, other);
+        self.branch(NotEqual, W32, word, code, other);
+        let value = self.known_field(code);
+        self.load_tagged(ACCUMULATOR, value);
+        if representation(code) == Representation::Double {
+            let end = self.position.end;
+            self.branch_if_smi(ACCUMULATOR, end);
+            self.branch(NotEqual, W32, shape_of(ACCUMULATOR), HEAP_NUMBER_SHAPE, end);
+            self.load_f64(FLOAT_0, field(ACCUMULATOR, layout::HeapNumber::value));
+            self.call_stub(Stub::BoxNumber);
+        }
+    }
+
+    /// Runs the handler if it loads from a cell, as those for a prototype's methods do.
+    fn load_method(&mut self, other: Label) {
+        self.check_handler_object(handler::code(Kind::Cell), other);
         self.open_handler_object(other);
         self.load_cell(DATA, other);
     }
@@ -164,8 +223,8 @@ impl<T: Tier> Emitter<T> {
             }
             Cached::One { code, .. } if is_simple(code, Kind::Transition) => {
                 let slow = slow_path(self);
-                let word = self.check_monomorphic(slot, slow);
-                self.check_handler_object(word.into(), code, slow);
+                self.load_handler(slot, slow);
+                self.check_handler_object(code, slow);
                 self.open_handler_object(slow);
                 self.branch_on_flags(NonZero, DATA, ShapeFlags::DEPRECATED, slow);
                 self.store_known_field(code, slow);
@@ -203,7 +262,10 @@ impl<T: Tier> Emitter<T> {
             Representation::HeapObject => self.branch_if_smi(ACCUMULATOR, unsuited),
             _ => {}
         }
-        self.store_with_barrier(field, ACCUMULATOR, HANDLER);
+        match handler::is_kind(code, Kind::Transition) {
+            true => self.store_in_new_object(field),
+            false => self.store_with_barrier(field, ACCUMULATOR, HANDLER),
+        }
     }
 
     pub(super) fn delete(&mut self, object: Local, is_strict: bool) {

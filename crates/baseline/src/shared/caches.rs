@@ -6,6 +6,25 @@ use crate::prelude::*;
 use cache::*;
 
 impl<E: Environment> Emitter<E> {
+    /// Searches the `WeakPairs` in `HANDLER` for `SHAPE`, and leaves the handler word there.
+    pub fn scan_polymorphic(&mut self, miss: Label) {
+        let (pair, end) = (HANDLER, SPARE);
+        let shape = narrow_field(pair, layout::WeakPairs::SIZE);
+        self.load(W32, end, narrow_field(pair, layout::WeakPairs::length));
+        self.lea(W32, end, pair.indexed(end, 4, 0));
+        let again = self.here();
+        self.branch(Equal, W32, pair, end, miss);
+        self.add(W32, pair, pair, layout::WeakPairs::ITEM_SIZE);
+        self.branch(
+            NotEqual,
+            W32,
+            SHAPE,
+            shape.offset(-layout::WeakPairs::ITEM_SIZE),
+            again,
+        );
+        self.load(W32, HANDLER, shape.offset(4 - layout::WeakPairs::ITEM_SIZE));
+    }
+
     /// Checks the validity cell of the `Handler` object in `HANDLER`, and loads its data.
     pub fn open_handler_object(&mut self, miss: Label) {
         self.load(W32, DATA, narrow_field(HANDLER, layout::Handler::validity));

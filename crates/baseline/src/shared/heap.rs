@@ -38,13 +38,26 @@ impl<E: Environment> Emitter<E> {
             }
             this.jump(done);
         });
-        self.branch_if_young(value, young);
+        self.branch_on_young(NonZero, value, young);
+        self.bind(done);
+    }
+
+    /// Stores the accumulator in an object that is likely to be young. Overwrites `ARGUMENT_0`.
+    pub fn store_in_new_object(&mut self, slot: Address) {
+        let done = self.new_label();
+        let old = self.slow_path(move |this| {
+            this.lea(W32, ARGUMENT_0, slot);
+            this.call_leaf_stub(Stub::WriteBarrier);
+            this.jump(done);
+        });
+        self.store(W32, slot, ACCUMULATOR);
+        self.branch_on_young(Zero, slot.index.unwrap_or(slot.base), old);
         self.bind(done);
     }
 
     /// Remembers the slot at an offset, which is overwritten, if it needs that for a young value.
     pub fn remember(&mut self, slot: Register, value: Register, needless: Label) {
-        self.branch_if_young(slot, needless);
+        self.branch_on_young(NonZero, slot, needless);
         self.branch_if_smi(value, needless);
         self.store(W8, CAGE.indexed(SCRATCH, 1, DIRTY_BLOCKS), 1);
         self.shift_right_unsigned(W32, slot, slot, 2);
@@ -52,9 +65,9 @@ impl<E: Environment> Emitter<E> {
     }
 
     /// Leaves the number of the block in the scratch register.
-    fn branch_if_young(&mut self, offset: Register, label: Label) {
+    pub fn branch_on_young(&mut self, test: upshift_masm::Test, offset: Register, label: Label) {
         self.shift_right_unsigned(W32, SCRATCH, offset, BLOCK_SHIFT);
         let flags = CAGE.indexed(SCRATCH, 1, BLOCK_FLAGS);
-        self.branch_test(NonZero, W8, flags, YOUNG_FLAG, label);
+        self.branch_test(test, W8, flags, YOUNG_FLAG, label);
     }
 }

@@ -74,25 +74,6 @@ impl Emitter<Stubs> {
         self.bind(found);
     }
 
-    /// Searches the `WeakPairs` in `HANDLER`.
-    fn scan_polymorphic(&mut self, miss: Label) {
-        let (pair, end) = (HANDLER, SPARE);
-        let shape = narrow_field(pair, layout::WeakPairs::SIZE);
-        self.load(W32, end, narrow_field(pair, layout::WeakPairs::length));
-        self.lea(W32, end, pair.indexed(end, 4, 0));
-        let again = self.here();
-        self.branch(Equal, W32, pair, end, miss);
-        self.add(W32, pair, pair, layout::WeakPairs::ITEM_SIZE);
-        self.branch(
-            NotEqual,
-            W32,
-            SHAPE,
-            shape.offset(-layout::WeakPairs::ITEM_SIZE),
-            again,
-        );
-        self.load(W32, HANDLER, shape.offset(4 - layout::WeakPairs::ITEM_SIZE));
-    }
-
     fn probe_stub_cache(&mut self, search: Search, is_store: bool, miss: Label) {
         match search {
             Search::Site | Search::StubCache => self.load(W32, KEY, SLOT.at(access::KEY)),

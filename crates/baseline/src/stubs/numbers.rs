@@ -27,9 +27,18 @@ impl Emitter<Stubs> {
         self.store_f64(field(number, layout::HeapNumber::value), FLOAT_0);
     }
 
+    /// Converts `FLOAT_0` if it is a 32-bit integer. The low bits of one's mantissa are zero, and
+    /// looking at them turns most fractions away without the slow conversion there and back.
+    fn convert_if_integer(&mut self, to: Register, other: Label) {
+        const UNUSED_MANTISSA: u32 = (1 << (f64::MANTISSA_DIGITS - i32::BITS)) - 1;
+        self.f64_to_bits(to, FLOAT_0);
+        self.branch_test(NonZero, W32, to, UNUSED_MANTISSA, other);
+        self.f64_to_i32_exact(to, FLOAT_0, other);
+    }
+
     pub(super) fn box_number(&mut self) {
         let boxed = self.new_label();
-        self.f64_to_i32_exact(ACCUMULATOR, FLOAT_0, boxed);
+        self.convert_if_integer(ACCUMULATOR, boxed);
         self.add_branch_overflow(W32, ACCUMULATOR, ACCUMULATOR, ACCUMULATOR, boxed);
         self.ret();
         self.bind(boxed);
@@ -140,7 +149,7 @@ impl Emitter<Stubs> {
     /// Returns `FLOAT_0`, and stores the feedback.
     pub(super) fn return_float_result(&mut self, slot: Register) {
         let fraction = self.new_label();
-        self.f64_to_i32_exact(ARGUMENT_0, FLOAT_0, fraction);
+        self.convert_if_integer(ARGUMENT_0, fraction);
         self.return_integer_result(slot);
         self.bind(fraction);
         self.return_boxed_result(Seen::NUMBER_RESULT, slot);
