@@ -133,7 +133,8 @@ macro_rules! for_each_heap_type {
         /// the context, `this`, the parameters and the locals. `driver` is an async function's
         /// promise or an async generator's queue.
         Generator: Object { function: Value, registers: FixedArray, point: Smi, value: Value, mode: Smi, driver: Value }
-        /// `data` is null once it is detached. `flags`: see `layout::buffer_flags`.
+        /// `data` is null once it is detached. `flags`: see `layout::buffer_flags`. One that is both
+        /// shared and resizable has in `byte_length` the address of the length that threads share.
         ArrayBuffer: Object { data: usize, byte_length: usize, max_byte_length: usize, flags: u32, store: Value }
         /// `data` is the address of element 0. It and `length` hold while the buffer is attached,
         /// unless the buffer is resizable: then the elements kind is `Exotic`.

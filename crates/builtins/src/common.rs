@@ -141,3 +141,25 @@ pub fn absolute_index(relative: f64, length: u64) -> Option<u64> {
         .contains(&index)
         .then_some(index as u64)
 }
+
+/// SpeciesConstructor.
+pub fn species_constructor(
+    isolate: &mut Isolate,
+    object: Object,
+    default: Intrinsic,
+) -> JsResult<Value> {
+    let species = match object.get(isolate, names::CONSTRUCTOR)? {
+        absent if absent.is_undefined() => Value::UNDEFINED,
+        constructor if constructor.is_object() => {
+            constructor.get(isolate, names::SYMBOL_SPECIES)?
+        }
+        _ => return Err(isolate.type_error("The .constructor property is not an object")),
+    };
+    if species.is_nullish() {
+        return Ok(isolate.intrinsic(default).into());
+    }
+    if !species.is_constructor() {
+        return Err(isolate.type_error("object.constructor[Symbol.species] is not a constructor"));
+    }
+    Ok(species)
+}

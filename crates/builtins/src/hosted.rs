@@ -21,6 +21,7 @@ pub static NATIVES: Declaration = Declaration {
     prototype: None,
     properties: &[
         COMMON,
+        crate::typed_array::NATIVES,
         array::NATIVES,
         array::SORT_NATIVES,
         array::iterator::NATIVES,

@@ -8,6 +8,7 @@ static EMPTY: Declaration = Declaration::object(&[]);
 
 pub fn declaration(intrinsic: Intrinsic) -> &'static Declaration {
     use Intrinsic as I;
+    use upshift_runtime::ElementsKind as K;
     match intrinsic {
         I::Global => &global::GLOBAL,
         I::Natives => &hosted::NATIVES,
@@ -23,6 +24,40 @@ pub fn declaration(intrinsic: Intrinsic) -> &'static Declaration {
         I::Symbol => &symbol::CONSTRUCTOR,
         I::SymbolPrototype => &symbol::PROTOTYPE,
         I::Proxy => &proxy::CONSTRUCTOR,
+
+        I::ArrayBuffer => &buffer::CONSTRUCTOR,
+        I::ArrayBufferPrototype => &buffer::PROTOTYPE,
+        I::SharedArrayBuffer => &buffer::SHARED_CONSTRUCTOR,
+        I::SharedArrayBufferPrototype => &buffer::SHARED_PROTOTYPE,
+        I::DataView => &buffer::data_view::CONSTRUCTOR,
+        I::DataViewPrototype => &buffer::data_view::PROTOTYPE,
+        I::TypedArray => &typed_array::CONSTRUCTOR,
+        I::TypedArrayPrototype => &typed_array::PROTOTYPE,
+        I::TypedArrayPrototypeValues => &typed_array::VALUES,
+        I::Int8Array => &typed_array::class(K::Int8).constructor,
+        I::Int8ArrayPrototype => &typed_array::class(K::Int8).prototype,
+        I::Uint8Array => &typed_array::class(K::Uint8).constructor,
+        I::Uint8ArrayPrototype => &typed_array::class(K::Uint8).prototype,
+        I::Uint8ClampedArray => &typed_array::class(K::Uint8Clamped).constructor,
+        I::Uint8ClampedArrayPrototype => &typed_array::class(K::Uint8Clamped).prototype,
+        I::Int16Array => &typed_array::class(K::Int16).constructor,
+        I::Int16ArrayPrototype => &typed_array::class(K::Int16).prototype,
+        I::Uint16Array => &typed_array::class(K::Uint16).constructor,
+        I::Uint16ArrayPrototype => &typed_array::class(K::Uint16).prototype,
+        I::Int32Array => &typed_array::class(K::Int32).constructor,
+        I::Int32ArrayPrototype => &typed_array::class(K::Int32).prototype,
+        I::Uint32Array => &typed_array::class(K::Uint32).constructor,
+        I::Uint32ArrayPrototype => &typed_array::class(K::Uint32).prototype,
+        I::Float32Array => &typed_array::class(K::Float32).constructor,
+        I::Float32ArrayPrototype => &typed_array::class(K::Float32).prototype,
+        I::Float64Array => &typed_array::class(K::Float64).constructor,
+        I::Float64ArrayPrototype => &typed_array::class(K::Float64).prototype,
+        I::Float16Array => &typed_array::class(K::Float16).constructor,
+        I::Float16ArrayPrototype => &typed_array::class(K::Float16).prototype,
+        I::BigInt64Array => &typed_array::class(K::BigInt64).constructor,
+        I::BigInt64ArrayPrototype => &typed_array::class(K::BigInt64).prototype,
+        I::BigUint64Array => &typed_array::class(K::BigUint64).constructor,
+        I::BigUint64ArrayPrototype => &typed_array::class(K::BigUint64).prototype,
 
         I::Error => &error::CONSTRUCTOR,
         I::ErrorPrototype => &error::PROTOTYPE,

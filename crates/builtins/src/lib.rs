@@ -9,6 +9,7 @@
 mod array;
 mod boolean;
 mod brand;
+mod buffer;
 mod common;
 mod error;
 mod function;
@@ -23,6 +24,7 @@ mod object;
 mod proxy;
 mod string;
 mod symbol;
+mod typed_array;
 
 use upshift_runtime::Library;
 

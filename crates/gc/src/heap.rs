@@ -189,10 +189,15 @@ impl<M: ObjectModel> Heap<M> {
 
     /// Whether `bytes` more, in the cage or outside it, would stay within the limit.
     pub fn has_room_for(&self, bytes: usize) -> bool {
+        self.is_within_limit(bytes) && self.collector.borrow().spaces.blocks.has_room_for(bytes)
+    }
+
+    /// The same for bytes outside the cage.
+    pub fn is_within_limit(&self, bytes: usize) -> bool {
         let Collector { spaces, policy, .. } = &*self.collector.borrow();
         let used =
             (spaces.old_bytes() + spaces.young_bytes()).saturating_add(self.external_bytes.get());
-        used.saturating_add(bytes) <= policy.heap_limit && spaces.blocks.has_room_for(bytes)
+        used.saturating_add(bytes) <= policy.heap_limit
     }
 
     /// If this holds after a major collection, the heap is out of memory.

@@ -70,6 +70,18 @@ impl Isolate {
         Ok(())
     }
 
+    /// The same for bytes outside the cage.
+    pub fn reserve_external_memory(&mut self, bytes: usize) -> JsResult<()> {
+        self.reserve_memory(0)?;
+        if !self.heap.is_within_limit(bytes) {
+            self.collect(Collection::Major);
+            if !self.heap.is_within_limit(bytes) {
+                return Err(self.terminate(crate::Termination::OutOfMemory));
+            }
+        }
+        Ok(())
+    }
+
     /// A young object without a tail, all of whose fields are zero. Not for JavaScript objects.
     #[inline(always)]
     pub fn allocate_record<T: Layout>(&self) -> T {

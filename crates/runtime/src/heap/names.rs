@@ -114,6 +114,7 @@ strings! {
     KEYS = "keys",
     LAST_INDEX = "lastIndex",
     LENGTH = "length",
+    MAX_BYTE_LENGTH = "maxByteLength",
     MESSAGE = "message",
     NAME = "name",
     NEXT = "next",

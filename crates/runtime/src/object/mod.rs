@@ -2,12 +2,14 @@
 
 pub(crate) mod arguments;
 mod array;
+mod buffer;
 mod descriptor;
 mod dictionary;
 pub(crate) mod elements;
 mod fields;
 mod function;
 mod key;
+mod memory;
 mod methods;
 pub(crate) mod named;
 mod operations;
@@ -17,10 +19,12 @@ pub(crate) mod transition;
 mod typed_array;
 mod unique;
 
+pub use buffer::{MAX_BUFFER_LENGTH, SharedMemory};
 pub use descriptor::{Descriptor, Outcome, OwnProperty, Refusal};
 pub use dictionary::Table;
 pub use function::FunctionData;
 pub use key::{Name, PropertyKey};
+pub use memory::{AtomicOperation, Word, as_words, move_bytes};
 pub use methods::Exotic;
 pub(crate) use operations::DEFAULT_IN_OBJECT;
 pub use shape::Blueprint;

@@ -1,10 +1,14 @@
-//! The elements of typed arrays.
+//! Views on buffers, and the elements of typed arrays.
+
+use std::cell::Cell;
 
 use upshift_abi::ElementsKind;
 use upshift_abi::layout::buffer_flags;
-use upshift_abi::view::Fact;
 
-use crate::{ArrayBuffer, BigInt, Isolate, JsResult, JsString, Name, TypedArray, Value, number};
+use crate::{
+    ArrayBuffer, BigInt, Blueprint, DataView, HeapType, InstanceType, Isolate, JsResult, JsString,
+    Name, Object, Shape, TypedArray, Value, number,
+};
 
 /// An element's bytes, little-endian in the low end, with what they mean.
 #[derive(Clone, Copy)]
@@ -64,36 +68,77 @@ impl Element {
     }
 }
 
-impl ArrayBuffer {
-    #[inline]
-    pub fn has_flag(self, flag: u32) -> bool {
-        self.flags() & flag != 0
+impl DataView {
+    /// The caller checks that the range lies in the buffer. Without a length it follows the buffer's.
+    pub fn new(
+        isolate: &Isolate,
+        prototype: Object,
+        buffer: ArrayBuffer,
+        byte_offset: usize,
+        byte_length: Option<usize>,
+    ) -> Self {
+        let view: Self = Object::of_type(isolate, prototype);
+        view.set_buffer(buffer);
+        view.set_byte_offset(byte_offset);
+        view.set_byte_length(byte_length.unwrap_or(0));
+        view.set_tracks_length(byte_length.is_none().into());
+        view
     }
 
+    /// None if it is detached or out of its buffer's bounds.
     #[inline]
-    pub fn is_detached(self) -> bool {
-        self.has_flag(buffer_flags::DETACHED)
-    }
-
-    /// The length in bytes now.
-    #[inline]
-    pub fn current_length(self) -> usize {
-        self.byte_length()
-    }
-
-    /// Lets go of the contents.
-    pub fn detach(self, isolate: &Isolate) {
-        self.set_flags(self.flags() | buffer_flags::DETACHED);
-        self.set_data(0);
-        self.set_byte_length(0);
-        self.set_store(Value::ZERO);
-        if !isolate.has_detached_buffers.replace(true) {
-            isolate.invalidate(Fact::NoDetachedBuffers);
+    pub fn bytes(self, isolate: &Isolate) -> Option<&[Cell<u8>]> {
+        let buffer = Some(self.buffer()).filter(|buffer| !buffer.is_detached())?;
+        let rest = buffer.bytes(isolate).get(self.byte_offset()..)?;
+        match self.tracks_length() {
+            0 => rest.get(..self.byte_length()),
+            _ => Some(rest),
         }
     }
 }
 
 impl TypedArray {
+    /// Panics unless the offset is aligned and a view on a fixed buffer lies within it. Without a
+    /// length it follows that of the buffer, which is resizable.
+    #[inline]
+    pub fn new(
+        isolate: &Isolate,
+        prototype: Object,
+        kind: ElementsKind,
+        buffer: ArrayBuffer,
+        byte_offset: usize,
+        length: Option<usize>,
+    ) -> Self {
+        let shift = kind.size_shift();
+        assert!(kind.is_typed() && byte_offset.trailing_zeros() >= shift.into());
+        let elements = if buffer.is_resizable() {
+            ElementsKind::Exotic
+        } else {
+            let room = buffer.byte_length().checked_sub(byte_offset);
+            assert!(length.is_some() && length <= room.map(|room| room >> shift));
+            kind
+        };
+        let blueprint = Blueprint::new(InstanceType::TypedArray).elements(elements);
+        let shape = Shape::root(isolate, prototype, blueprint);
+        let array = Self::assume(Object::allocate(isolate, shape).into());
+        array.set_buffer(buffer);
+        array.set_data(buffer.data() + byte_offset);
+        array.set_length(length.unwrap_or(0));
+        array.set_byte_offset(byte_offset);
+        array.set_kind_byte(kind as u16);
+        array.set_tracks_length(length.is_none().into());
+        array
+    }
+
+    /// The bytes of its elements: none if it is detached or out of bounds.
+    #[inline]
+    pub fn bytes(self, isolate: &Isolate) -> &[Cell<u8>] {
+        match self.len() << self.kind().size_shift() {
+            0 => &[],
+            size => &self.buffer().bytes(isolate)[self.byte_offset()..][..size],
+        }
+    }
+
     #[inline]
     pub fn kind(self) -> ElementsKind {
         ElementsKind::from_byte(self.kind_byte() as u8)

@@ -13,8 +13,18 @@ pub enum WatchId {
     ArrayIteration,
     ArraySpecies,
     ArrayConcat,
-    TypedArraySpecies,
-    TypedArrayIteration,
+    Int8ArraySpecies,
+    Uint8ArraySpecies,
+    Uint8ClampedArraySpecies,
+    Int16ArraySpecies,
+    Uint16ArraySpecies,
+    Int32ArraySpecies,
+    Uint32ArraySpecies,
+    Float32ArraySpecies,
+    Float64ArraySpecies,
+    Float16ArraySpecies,
+    BigInt64ArraySpecies,
+    BigUint64ArraySpecies,
     RegExpExec,
     RegExpMethods,
     RegExpSpecies,
@@ -57,7 +67,12 @@ impl Realm {
     fn establish(self, isolate: &Isolate, watch: &Watch) -> Option<ValidityCell> {
         let mut facts = Vec::new();
         for &(holder, key) in watch.original {
-            let holder = self.intrinsic(isolate, holder);
+            let mut holder = self.intrinsic(isolate, holder);
+            // All builtin getters of the species do the same, so an inherited one will serve.
+            while key == names::SYMBOL_SPECIES && holder.find_named(isolate, key.name()).is_none() {
+                facts.push(holder.shape().own_validity(isolate)?.fact());
+                holder = holder.shape().prototype().as_object()?;
+            }
             let (Place::Entry(entry), details) = holder.find_named(isolate, key.name())? else {
                 return None;
             };
