@@ -147,18 +147,21 @@ macro_rules! for_each_heap_type {
         Date: Object { time: f64 }
         /// Its first in-object property is `lastIndex`.
         RegExp: Object { source: Value, flags: Smi, program: Value }
-        Map: Object { table: Value }
-        Set: Object { table: Value }
-        WeakMap: Object { table: Value }
-        WeakSet: Object { table: Value }
+        /// `table`: see `layout::ordered_table`.
+        Map: Object { table: FixedArray }
+        Set: Object { table: FixedArray }
+        WeakMap: Object { table: EphemeronTable }
+        WeakSet: Object { table: EphemeronTable }
         WeakRef: Object { target: WeakValue }
-        FinalizationRegistry: Object { callback: Value, targets: Value, records: Value }
+        FinalizationRegistry: Object { callback: Value, tokens: EphemeronTable, registrations: Array }
         Promise: Object { state: Smi, result: Value, reactions: Value, is_handled: Smi }
         ModuleNamespace: Object { module: Value }
         ArrayIterator: Object { iterated: Value, index: Value, kind: Smi }
         MapIterator: Object { iterated: Value, index: Value, kind: Smi }
         SetIterator: Object { iterated: Value, index: Value, kind: Smi }
         StringIterator: Object { iterated: Value, index: Smi, is_utf16: Value }
+        /// `step` and `close` are closures.
+        IteratorHelper: Object { step: Value, close: Value, state: Smi }
         /// Any other builtin's object: `brand` tells which, and `state` has its internal slots.
         Branded: Object { brand: Smi, state: Value }
     } };
@@ -272,4 +275,32 @@ pub mod buffer_flags {
     pub const DETACHED: u32 = 1;
     pub const RESIZABLE: u32 = 2;
     pub const SHARED: u32 = 4;
+}
+
+/// The items of the `FixedArray` that holds the entries of a `Map` or a `Set`: a header, the
+/// entries, and then the buckets, the first of them last. All but keys, values and views are Smis.
+pub mod ordered_table {
+    pub const COUNT: u32 = 0;
+    /// Where the next entry goes.
+    pub const END: u32 = 1;
+    /// Only deleted entries lie before this.
+    pub const FIRST: u32 = 2;
+    pub const BUCKET_MASK: u32 = 3;
+    /// Once the table has been iterated over, an object that has it as its elements.
+    pub const VIEW: u32 = 4;
+    /// The view of the table that has taken this one's place, if this one has a view.
+    pub const SUCCESSOR: u32 = 5;
+    pub const HEADER: u32 = 6;
+
+    // The items of an entry. A bucket, like `NEXT`, has an entry's index or 0.
+    pub const HASH: u32 = 0;
+    pub const NEXT: u32 = 1;
+    pub const KEY: u32 = 2;
+    pub const VALUE: u32 = 3;
+    pub const SET_WIDTH: u32 = 3;
+    pub const MAP_WIDTH: u32 = 4;
+
+    pub const HASH_MASK: u32 = (1 << 30) - 1;
+    /// The hash of a deleted entry.
+    pub const DELETED: i32 = -1;
 }

@@ -6,6 +6,9 @@ use upshift_runtime::*;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Brand {
     CallSite,
+    IteratorWrapper,
+    DisposableStack,
+    AsyncDisposableStack,
 }
 
 impl Brand {

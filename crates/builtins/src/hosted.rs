@@ -21,6 +21,9 @@ pub static NATIVES: Declaration = Declaration {
     prototype: None,
     properties: &[
         COMMON,
+        crate::collections::NATIVES,
+        crate::disposal::NATIVES,
+        crate::iterator::NATIVES,
         crate::typed_array::NATIVES,
         array::NATIVES,
         array::SORT_NATIVES,

@@ -23,6 +23,7 @@ pub fn declaration(intrinsic: Intrinsic) -> &'static Declaration {
         I::BooleanPrototype => &boolean::PROTOTYPE,
         I::Symbol => &symbol::CONSTRUCTOR,
         I::SymbolPrototype => &symbol::PROTOTYPE,
+        I::Reflect => &reflect::REFLECT,
         I::Proxy => &proxy::CONSTRUCTOR,
 
         I::ArrayBuffer => &buffer::CONSTRUCTOR,
@@ -83,6 +84,8 @@ pub fn declaration(intrinsic: Intrinsic) -> &'static Declaration {
 
         I::Number => &number::CONSTRUCTOR,
         I::NumberPrototype => &number::PROTOTYPE,
+        I::BigInt => &bigint::CONSTRUCTOR,
+        I::BigIntPrototype => &bigint::PROTOTYPE,
         I::Math => &math::MATH,
         I::ParseFloat => &global::parse::PARSE_FLOAT,
         I::ParseInt => &global::parse::PARSE_INT,
@@ -93,13 +96,41 @@ pub fn declaration(intrinsic: Intrinsic) -> &'static Declaration {
         I::StringPrototypeTrimEnd => &string::TRIM_END,
         I::StringIteratorPrototype => &string::iterator::PROTOTYPE,
 
+        I::Map => &collections::map::CONSTRUCTOR,
+        I::MapPrototype => &collections::map::PROTOTYPE,
+        I::MapPrototypeEntries => &collections::map::ENTRIES,
+        I::MapIteratorPrototype => &collections::map::ITERATOR_PROTOTYPE,
+        I::Set => &collections::set::CONSTRUCTOR,
+        I::SetPrototype => &collections::set::PROTOTYPE,
+        I::SetPrototypeValues => &collections::set::VALUES,
+        I::SetIteratorPrototype => &collections::set::ITERATOR_PROTOTYPE,
+
+        I::WeakMap => &weak::map::CONSTRUCTOR,
+        I::WeakMapPrototype => &weak::map::PROTOTYPE,
+        I::WeakSet => &weak::set::CONSTRUCTOR,
+        I::WeakSetPrototype => &weak::set::PROTOTYPE,
+        I::WeakRef => &weak::reference::CONSTRUCTOR,
+        I::WeakRefPrototype => &weak::reference::PROTOTYPE,
+        I::FinalizationRegistry => &weak::finalization::CONSTRUCTOR,
+        I::FinalizationRegistryPrototype => &weak::finalization::PROTOTYPE,
+
         I::Array => &array::CONSTRUCTOR,
         I::ArrayPrototype => &array::PROTOTYPE,
         I::ArrayPrototypeToString => &array::TO_STRING,
         I::ArrayPrototypeValues => &array::iterator::VALUES,
         I::ArrayIteratorPrototype => &array::iterator::PROTOTYPE,
 
+        I::Iterator => &iterator::CONSTRUCTOR,
         I::IteratorPrototype => &iterator::PROTOTYPE,
+        I::IteratorHelperPrototype => &iterator::HELPER_PROTOTYPE,
+        I::WrapForValidIteratorPrototype => &iterator::WRAPPER_PROTOTYPE,
+
+        I::DisposableStack => &disposal::STACK,
+        I::DisposableStackPrototype => &disposal::STACK_PROTOTYPE,
+        I::DisposableStackPrototypeDispose => &disposal::DISPOSE,
+        I::AsyncDisposableStack => &disposal::ASYNC_STACK,
+        I::AsyncDisposableStackPrototype => &disposal::ASYNC_STACK_PROTOTYPE,
+        I::AsyncDisposableStackPrototypeDisposeAsync => &disposal::DISPOSE_ASYNC,
 
         _ => &EMPTY,
     }

@@ -7,10 +7,13 @@
 #![forbid(unsafe_code)]
 
 mod array;
+mod bigint;
 mod boolean;
 mod brand;
 mod buffer;
+mod collections;
 mod common;
+mod disposal;
 mod error;
 mod function;
 mod global;
@@ -22,11 +25,15 @@ mod math;
 mod number;
 mod object;
 mod proxy;
+mod reflect;
 mod string;
 mod symbol;
 mod typed_array;
+mod weak;
 
 use upshift_runtime::Library;
+
+pub use weak::finalization::clean_up_weak_references;
 
 pub static LIBRARY: Library = Library {
     declaration: intrinsics::declaration,

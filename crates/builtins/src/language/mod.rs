@@ -7,7 +7,7 @@ use upshift_abi::layout::symbol_flags;
 use upshift_bytecode::RuntimeFunction;
 use upshift_runtime::*;
 
-use crate::{error, object};
+use crate::{disposal, error, iterator, object};
 
 pub fn call_runtime(
     isolate: &mut Isolate,
@@ -69,12 +69,11 @@ pub fn call_runtime(
         }
 
         R::ThrowNotIterable => Err(not_iterable(isolate, first)),
-        R::CloseIterator => iterator_record(first).close(isolate).map(done),
-        R::CloseIteratorQuietly => match iterator_record(first).close(isolate) {
-            Ok(()) => Ok(Value::UNDEFINED),
-            Err(thrown) => isolate.catch(thrown).map(|_| Value::UNDEFINED),
-        },
+        R::CloseIterator => iterator::close(isolate, first),
+        R::CloseIteratorQuietly => iterator::close(isolate, first)
+            .or_else(|thrown| isolate.catch(thrown).map(|_| Value::UNDEFINED)),
 
+        R::GetDisposeMethod => disposal::dispose_method(isolate, first, arguments[1].to_boolean()),
         R::CreateSuppressedError => Ok(error::new_suppressed(isolate, first, arguments[1]).into()),
 
         _ => Err(isolate.type_error(format!("{} is not supported", function.name()))),
@@ -98,14 +97,6 @@ fn with_has_binding(isolate: &mut Isolate, object: Object, name: Value) -> JsRes
     match object.get(isolate, names::SYMBOL_UNSCOPABLES)?.as_object() {
         Some(unscopables) => Ok(!unscopables.get(isolate, key)?.to_boolean()),
         None => Ok(true),
-    }
-}
-
-/// Enough of a record to close the iterator with.
-fn iterator_record(iterator: Value) -> IteratorRecord {
-    IteratorRecord {
-        iterator: iterator.expect(),
-        next: Value::UNDEFINED,
     }
 }
 
