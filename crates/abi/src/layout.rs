@@ -104,11 +104,18 @@ macro_rules! for_each_heap_type {
         Code { entry: usize, is_discarded: u32, constants: FixedArray, site: ClosureSite, loop_slot: usize }
         /// Old. `bindings` is where its globals are looked for first: a module's own.
         Script { name: Value, module: Value, bindings: Maybe<Object>, data: External }
+        /// A module record. `script` and `data` are absent from one that is made from a value.
+        Module {
+            script: Maybe<Script>, data: Maybe<External>, bindings: Object, status: Smi,
+            requested: FixedArray, namespace: Maybe<PropertyCell>, meta: Maybe<Object>,
+            generator: Value, error: Value, ancestor_index: Smi, cycle_root: Maybe<Module>,
+            async_order: Smi, pending: Smi, async_parents: Array, promise: Maybe<Promise>
+        }
         /// Old. `array_iteration` is valid while iterating over an array is known to be plain.
         Realm {
             global_object: Object, lexicals: Object, array_prototype: Value, array_iteration: ValidityCell,
             intrinsics: FixedArray, shapes: FixedArray, watches: FixedArray, native_sites: Maybe<ElementDictionary>,
-            host_data: Value
+            modules: Maybe<Object>
         }
 
         // ---- JavaScript objects
@@ -155,7 +162,8 @@ macro_rules! for_each_heap_type {
         WeakRef: Object { target: WeakValue }
         FinalizationRegistry: Object { callback: Value, tokens: EphemeronTable, registrations: Array }
         Promise: Object { state: Smi, result: Value, reactions: Value, is_handled: Smi }
-        ModuleNamespace: Object { module: Value }
+        /// `exports` has the cell of each of the `keys`.
+        ModuleNamespace: Object { exports: Object, keys: FixedArray }
         ArrayIterator: Object { iterated: Value, index: Value, kind: Smi }
         MapIterator: Object { iterated: Value, index: Value, kind: Smi }
         SetIterator: Object { iterated: Value, index: Value, kind: Smi }

@@ -5,6 +5,7 @@ use upshift_runtime::*;
 /// What a `Branded` object is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Brand {
+    AsyncFromSyncIterator,
     CallSite,
     IteratorWrapper,
     DisposableStack,

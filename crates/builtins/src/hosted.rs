@@ -25,6 +25,8 @@ pub static NATIVES: Declaration = Declaration {
         crate::disposal::NATIVES,
         crate::iterator::NATIVES,
         crate::typed_array::NATIVES,
+        crate::promise::NATIVES,
+        crate::generator::NATIVES,
         array::NATIVES,
         array::SORT_NATIVES,
         array::iterator::NATIVES,

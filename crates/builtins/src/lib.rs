@@ -16,14 +16,18 @@ mod common;
 mod disposal;
 mod error;
 mod function;
+mod generator;
 mod global;
 mod hosted;
 mod intrinsics;
 mod iterator;
+pub mod jobs;
 mod language;
 mod math;
+pub mod module;
 mod number;
 mod object;
+pub mod promise;
 mod proxy;
 mod reflect;
 mod string;
@@ -38,7 +42,7 @@ pub use weak::finalization::clean_up_weak_references;
 pub static LIBRARY: Library = Library {
     declaration: intrinsics::declaration,
     proxy: &proxy::Traps,
-    module_namespace: &proxy::Traps,
+    module_namespace: &module::NamespaceMethods,
     hosted_source: hosted::source,
     create_regexp: |isolate, _, _, _| Err(isolate.syntax_error("Invalid regular expression")),
     call_runtime: language::call_runtime,

@@ -16,7 +16,15 @@ use crate::trace::Traces;
 #[derive(Debug, PartialEq)]
 pub enum Input {
     Script(PathBuf),
+    Module(PathBuf),
     Code { source: String, prints_result: bool },
+}
+
+impl Input {
+    fn file(path: OsString) -> Self {
+        let path = PathBuf::from(path);
+        if path.extension().is_some_and(|extension| extension == "mjs") { Self::Module(path) } else { Self::Script(path) }
+    }
 }
 
 #[derive(Default)]
@@ -24,6 +32,8 @@ pub struct Command {
     pub options: Options,
     pub traces: Traces,
     pub is_shell: bool,
+    pub is_strict: bool,
+    pub ignores_rejections: bool,
     pub inputs: Vec<Input>,
     /// For the script.
     pub arguments: Vec<String>,
@@ -62,6 +72,8 @@ const FLAGS: &[(&str, Action, &str)] = &[
     ("help", Switch(|command| command.reply = Some(help())), "print this text"),
     ("version", Switch(|command| command.reply = Some(format!("upshift {}\n", env!("CARGO_PKG_VERSION")))), "print the version"),
     ("shell", Switch(|command| command.is_shell = true), "run scripts in one global, with print, load, read and the like"),
+    ("use-strict", Switch(|command| command.is_strict = true), "run the scripts named here in strict mode"),
+    ("ignore-unhandled-promises", Switch(|command| command.ignores_rejections = true), "go on after a rejection that has no handler"),
     ("max-opt", Value("0..3", max_opt), "the highest tier to use: 0 interpreter, 1 baseline, 2 or 3 optimised"),
     ("jitless", Switch(|command| command.options.tiers.jitless = true), "map no executable memory"),
     ("no-sparkplug", Switch(|command| command.options.tiers.baseline = false), "skip the baseline tier"),
@@ -72,6 +84,7 @@ const FLAGS: &[(&str, Action, &str)] = &[
     ("print-bytecode-filter", Value("NAME", |command, name| { command.traces.filter = Some(name.into()); Ok(()) }),
         "print only this function; NAME* matches a prefix, and -NAME the others"),
     ("print-ir", Switch(|command| (command.traces.ir, command.options.tiers.print_ir) = (true, true)), "print the IR of optimised code, with the same filter"),
+    ("trace-baseline", Switch(|command| command.traces.baseline = true), "print each function that gets baseline code"),
     ("trace-opt", Switch(|command| command.traces.optimization = true), "print optimisations and on-stack replacements"),
     ("trace-deopt", Switch(|command| command.traces.deoptimization = true), "print deoptimisations and their reasons"),
     ("trace-gc", Switch(|command| command.traces.collection = true), "print each garbage collection"),
@@ -86,11 +99,12 @@ const FLAGS: &[(&str, Action, &str)] = &[
 
 fn help() -> String {
     let mut text = String::from(
-        "Usage: upshift [flags] FILE [ARGS]\n       upshift [flags] -e CODE | -p CODE\n       upshift [flags] --shell A.js B.js [-- ARGS]\n\nFlags:\n",
+        "Usage: upshift [flags] FILE [ARGS]\n       upshift [flags] -e CODE | -p CODE\n       upshift [flags] --shell A.js B.js [--module M.js] [-- ARGS]\n\nFlags:\n",
     );
     let mut line = |flag: &str, meaning: &str| _ = writeln!(text, "  {flag:<30}{meaning}");
     line("-e CODE", "run CODE");
     line("-p CODE", "run CODE and print its value");
+    line("--module FILE", "run FILE as a module, as a FILE that ends in .mjs is");
     for (name, action, meaning) in FLAGS {
         match action {
             Switch(_) => line(&format!("--{name}"), meaning),
@@ -108,7 +122,7 @@ impl Command {
                 "--" if command.inputs.is_empty() && !command.is_shell => {
                     command
                         .inputs
-                        .extend(words.next().map(|path| Input::Script(path.into())));
+                        .extend(words.next().map(Input::file));
                     break;
                 }
                 "--" => break,
@@ -123,12 +137,13 @@ impl Command {
                         prints_result: flag == "-p",
                     });
                 }
+                "--module" => command.inputs.push(Input::Module(words.next().ok_or("--module needs a file")?.into())),
                 "-h" => command.apply("--help")?,
                 "-v" => command.apply("--version")?,
                 flag if flag.starts_with('-') => command.apply(flag)?,
-                _ if command.is_shell => command.inputs.push(Input::Script(word.into())),
+                _ if command.is_shell => command.inputs.push(Input::file(word)),
                 _ if command.inputs.is_empty() => {
-                    command.inputs.push(Input::Script(word.into()));
+                    command.inputs.push(Input::file(word));
                     break;
                 }
                 argument => {

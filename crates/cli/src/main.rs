@@ -3,23 +3,31 @@
 #![forbid(unsafe_code)]
 
 mod console;
+mod event_loop;
 mod files;
 mod flags;
 mod inspect;
+mod modules;
 mod output;
 mod report;
 mod shell;
 mod trace;
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use upshift::internal::runtime::{Isolate, JsResult, JsString};
+use upshift::internal::builtins::module::{self, Loader};
+use upshift::internal::builtins::promise::settlement_of;
+use upshift::internal::runtime::{Isolate, JsResult, JsString, Value};
+use upshift_bytecode::Text;
 
 use crate::flags::{Command, Input};
+use crate::modules::FileLoader;
 use crate::output::Stream;
 
-/// The status for a wrong command line, as in Node.
+// Exit statuses, as in Node.
 const BAD_USAGE: u8 = 9;
+const UNSETTLED_AWAIT: u8 = 13;
 
 fn main() -> ExitCode {
     match Command::parse(std::env::args_os().skip(1)) {
@@ -53,33 +61,56 @@ fn run(command: Command) -> u8 {
     status
 }
 
-fn run_inputs(isolate: &mut Isolate, command: &Command) -> JsResult<u8> {
+fn install_common_globals(isolate: &Isolate) {
     console::install(isolate);
+    shell::with_methods(isolate, isolate.realm().global_object(), event_loop::FUNCTIONS);
+}
+
+fn run_inputs(isolate: &mut Isolate, command: &Command) -> JsResult<u8> {
+    install_common_globals(isolate);
+    module::set_loader(isolate, Arc::new(FileLoader));
     if command.is_shell {
         shell::install(isolate, &command.arguments);
     }
     for input in &command.inputs {
-        match input {
+        let status = match input {
             Input::Script(path) => match files::read_source(path) {
-                Ok(source) => drop(isolate.run_script(
-                    source,
-                    JsString::new(isolate, &path.to_string_lossy()).into(),
-                )?),
-                Err(problem) => return Ok(report::fail(&problem, 1)),
+                Ok(source) => run_script(isolate, command, source, &path.to_string_lossy()).map(|_| 0)?,
+                Err(problem) => report::fail(&problem, 1),
             },
-            Input::Code {
-                source,
-                prints_result,
-            } => {
-                let result = isolate.run_script(
-                    source.as_str().into(),
-                    JsString::new(isolate, "[eval]").into(),
-                )?;
+            Input::Module(path) => run_module(isolate, command, &path.to_string_lossy())?,
+            Input::Code { source, prints_result } => {
+                let result = run_script(isolate, command, source.as_str().into(), "[eval]")?;
                 if *prints_result {
                     console::log(isolate, Stream::Out, &[result])?;
                 }
+                0
             }
+        };
+        if status != 0 {
+            return Ok(status);
         }
     }
-    Ok(0)
+    event_loop::run(isolate, command.ignores_rejections).map(|()| 0)
+}
+
+fn run_script(isolate: &mut Isolate, command: &Command, source: Text, name: &str) -> JsResult<Value> {
+    let function = isolate.compile_script(source, JsString::new(isolate, name).into(), command.is_strict)?;
+    function.as_value().call(isolate, isolate.realm().global_object().into(), &[])
+}
+
+fn run_module(isolate: &mut Isolate, command: &Command, path: &str) -> JsResult<u8> {
+    let evaluation = match FileLoader.resolve(path, "") {
+        Ok(key) => module::run(isolate, &key)?,
+        Err(problem) => return Ok(report::fail(&problem, 1)),
+    };
+    evaluation.set_is_handled(1);
+    if !matches!(settlement_of(evaluation), Some(Err(_))) {
+        event_loop::run(isolate, command.ignores_rejections)?;
+    }
+    match settlement_of(evaluation) {
+        Some(Ok(_)) => Ok(0),
+        Some(Err(reason)) => Err(isolate.throw(reason)),
+        None => Ok(report::fail(&format!("a top-level await in {path:?} never settled"), UNSETTLED_AWAIT)),
+    }
 }

@@ -13,6 +13,7 @@ pub struct Traces {
     pub bytecode: bool,
     pub ir: bool,
     pub filter: Option<String>,
+    pub baseline: bool,
     pub optimization: bool,
     pub deoptimization: bool,
     pub collection: bool,
@@ -123,6 +124,7 @@ impl Traces {
     fn line(&self, event: &Event) -> Option<String> {
         let offset = |place: &Place| place.bytecode_offset.unwrap_or(0);
         Some(match event {
+            Event::Installed { place, tier: Tier::Baseline, .. } if self.baseline => format!("[completed compiling {} (target BASELINE)]", function(place)),
             Event::Optimizing {
                 place,
                 is_concurrent,

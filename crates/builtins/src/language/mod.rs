@@ -7,7 +7,7 @@ use upshift_abi::layout::symbol_flags;
 use upshift_bytecode::RuntimeFunction;
 use upshift_runtime::*;
 
-use crate::{disposal, error, iterator, object};
+use crate::{disposal, error, generator, iterator, module, object};
 
 pub fn call_runtime(
     isolate: &mut Isolate,
@@ -74,9 +74,15 @@ pub fn call_runtime(
             .or_else(|thrown| isolate.catch(thrown).map(|_| Value::UNDEFINED)),
 
         R::GetDisposeMethod => disposal::dispose_method(isolate, first, arguments[1].to_boolean()),
+        R::GetAsyncIterator => generator::async_iterator::get(isolate, first),
+        R::Await => generator::suspend_until(isolate, first.expect(), arguments[1]),
+        R::AsyncResolve => generator::finish_async(isolate, first.expect(), Ok(arguments[1])),
+        R::AsyncReject => generator::finish_async(isolate, first.expect(), Err(arguments[1])),
+        R::DynamicImport => module::import(isolate, first, arguments[1]),
+        R::ImportMeta => module::meta(isolate),
+
         R::CreateSuppressedError => Ok(error::new_suppressed(isolate, first, arguments[1]).into()),
 
-        _ => Err(isolate.type_error(format!("{} is not supported", function.name()))),
     }
 }
 

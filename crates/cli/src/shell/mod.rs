@@ -1,5 +1,7 @@
 //! The globals of `--shell`, which are those of V8's `d8`.
 
+mod realms;
+
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Instant;
@@ -51,7 +53,8 @@ pub fn define(isolate: &Isolate, object: Object, name: &str, value: impl Into<Va
     );
 }
 
-pub fn install(isolate: &Isolate, arguments: &[String]) {
+/// Gives the current realm's `$262`.
+pub fn install(isolate: &Isolate, arguments: &[String]) -> Object {
     LazyLock::force(&START);
     let global = with_methods(isolate, isolate.realm().global_object(), FUNCTIONS);
     define(
@@ -75,6 +78,7 @@ pub fn install(isolate: &Isolate, arguments: &[String]) {
                 .map(|word| JsString::new(isolate, word).into()),
         ),
     );
+    realms::install(isolate)
 }
 
 fn print(isolate: &mut Isolate, call: &Call, stream: Stream) -> JsResult<Value> {

@@ -147,5 +147,9 @@ pub(super) fn create_generator(isolate: &mut Isolate, function: Value) -> Value 
     ));
     generator.set_point(generator_state::RUNNING);
     generator.set_value(Value::UNDEFINED);
+    // That tells it from a synchronous one, whose driver stays zero.
+    if template.is_async {
+        generator.set_driver(Value::UNDEFINED);
+    }
     generator.into()
 }

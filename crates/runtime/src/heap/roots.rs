@@ -29,7 +29,6 @@ pub enum Root {
     RegExpCache,
     RegExpLastMatch,
     EvalCache,
-    Modules,
     Last,
 }
 

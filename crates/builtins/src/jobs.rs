@@ -1,0 +1,76 @@
+//! The queue of microtasks: a ring of fixed-size jobs in one array, so queueing allocates nothing.
+
+use std::cell::Cell;
+
+use upshift_runtime::*;
+
+use crate::promise;
+
+const WORDS: u32 = 4;
+const FIRST_CAPACITY: u32 = 16;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Job {
+    /// With a handler, its argument and what takes its result.
+    Fulfill,
+    Reject,
+    /// With a promise, a thenable and its `then`.
+    Adopt,
+    /// With a function.
+    Call,
+}
+
+/// In jobs. The ring itself is `Root::Microtasks`.
+#[derive(Default)]
+struct Ring {
+    head: Cell<u32>,
+    count: Cell<u32>,
+}
+
+pub(crate) fn enqueue(isolate: &Isolate, job: Job, operands: [Value; 3]) {
+    let ring = isolate.extension::<Ring>();
+    let mut store = isolate.root(Root::Microtasks).cast().unwrap_or_else(|| FixedArray::empty(isolate));
+    if ring.count.get() * WORDS == store.length() {
+        let grown = FixedArray::filled(isolate, (2 * store.length()).max(FIRST_CAPACITY * WORDS), Value::ZERO);
+        let split = ring.head.replace(0) * WORDS;
+        grown.copy_from(0, store, split..store.length());
+        grown.copy_from(store.length() - split, store, 0..split);
+        isolate.set_root(Root::Microtasks, grown);
+        store = grown;
+    }
+    let start = ((ring.head.get() + ring.count.get()) * WORDS) & (store.length() - 1);
+    store.set(start, Value::smi(job as i32));
+    (start + 1..).zip(operands).for_each(|(index, operand)| store.set(index, operand));
+    ring.count.update(|count| count + 1);
+}
+
+fn dequeue(isolate: &Isolate) -> Option<(Job, [Value; 3])> {
+    let ring = isolate.extension::<Ring>();
+    ring.count.set(ring.count.get().checked_sub(1)?);
+    let store: FixedArray = isolate.root(Root::Microtasks).expect();
+    let start = ring.head.get() * WORDS;
+    ring.head.set(((start + WORDS) & (store.length() - 1)) / WORDS);
+    let job = [Job::Fulfill, Job::Reject, Job::Adopt, Job::Call][store.get(start).as_smi()? as usize];
+    let operands = [1, 2, 3].map(|offset| store.get(start + offset));
+    store.clear(start..start + WORDS, Value::ZERO);
+    Some((job, operands))
+}
+
+/// Has the function called, without arguments, after the jobs that are queued already.
+pub fn enqueue_call(isolate: &Isolate, function: impl Into<Value>) {
+    enqueue(isolate, Job::Call, [function.into(), Value::ZERO, Value::ZERO]);
+}
+
+/// Runs jobs until there are none, or until one throws.
+pub fn run(isolate: &mut Isolate) -> JsResult<()> {
+    while let Some((job, [first, second, third])) = dequeue(isolate) {
+        isolate.check_interrupts()?;
+        match job {
+            Job::Fulfill => promise::react(isolate, first, Ok(second), third)?,
+            Job::Reject => promise::react(isolate, first, Err(second), third)?,
+            Job::Adopt => promise::adopt(isolate, first.expect(), second, third)?,
+            Job::Call => drop(first.call(isolate, Value::UNDEFINED, &[])?),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! What runs after the scripts: microtasks, and timers in the order of their deadlines.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, HashMap};
+use std::time::{Duration, Instant};
+
+use upshift::internal::builtins::{jobs, promise};
+use upshift::internal::runtime::*;
+
+pub static FUNCTIONS: &[NativeFunction] = &[
+    NativeFunction::new("setTimeout", 2, set_timeout),
+    NativeFunction::new("clearTimeout", 1, clear_timeout),
+    NativeFunction::new("queueMicrotask", 1, |isolate, call| {
+        jobs::enqueue_call(isolate, call.argument(0).require_callable(isolate)?);
+        Ok(Value::UNDEFINED)
+    }),
+];
+
+#[derive(Default)]
+struct Timers {
+    /// By deadline and then by id. Each has its function, and then the arguments.
+    queue: RefCell<BTreeMap<(Instant, u32), Retained>>,
+    deadlines: RefCell<HashMap<u32, Instant>>,
+    last_id: Cell<u32>,
+    /// Timers that one turn sets count from one moment, so their order is that of their delays.
+    turn_started: Cell<Option<Instant>>,
+}
+
+fn set_timeout(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+    let callback = call.argument(0).require_callable(isolate)?;
+    let milliseconds = call.argument(1).to_int32(isolate)?.max(0);
+    let task = FixedArray::collect(isolate, (0..call.rest(2).len() + 1).map(|index| if index == 0 { callback } else { call.argument(index + 1) }));
+    let timers = isolate.extension::<Timers>();
+    let now = timers.turn_started.get().unwrap_or_else(Instant::now);
+    timers.turn_started.set(Some(now));
+    timers.last_id.update(|id| id + 1);
+    let (deadline, id) = (now + Duration::from_millis(milliseconds as u64), timers.last_id.get());
+    timers.queue.borrow_mut().insert((deadline, id), isolate.retain(task));
+    timers.deadlines.borrow_mut().insert(id, deadline);
+    Ok(Value::integer(isolate, id))
+}
+
+fn clear_timeout(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+    let id = call.argument(0).to_uint32(isolate)?;
+    take_timer(isolate, id);
+    Ok(Value::UNDEFINED)
+}
+
+fn take_timer(isolate: &Isolate, id: u32) -> Option<FixedArray> {
+    let timers = isolate.extension::<Timers>();
+    let deadline = timers.deadlines.borrow_mut().remove(&id)?;
+    isolate.release(timers.queue.borrow_mut().remove(&(deadline, id))?).cast()
+}
+
+/// Ends a turn. A rejection that still has no handler is thrown, unless those are to be ignored.
+pub fn run_microtasks(isolate: &mut Isolate, ignores_rejections: bool) -> JsResult<()> {
+    jobs::run(isolate)?;
+    isolate.extension::<Timers>().turn_started.set(None);
+    match promise::take_unhandled_rejection(isolate) {
+        Some(reason) if !ignores_rejections => Err(isolate.throw(reason)),
+        _ => Ok(()),
+    }
+}
+
+/// Runs until nothing is left to wait for.
+pub fn run(isolate: &mut Isolate, ignores_rejections: bool) -> JsResult<()> {
+    loop {
+        run_microtasks(isolate, ignores_rejections)?;
+        let Some((deadline, id)) = isolate.extension::<Timers>().queue.borrow().keys().next().copied() else {
+            return Ok(());
+        };
+        std::thread::sleep(deadline.saturating_duration_since(Instant::now()));
+        if let Some(task) = take_timer(isolate, id) {
+            isolate.with_slice(task.iter(), |isolate, task| task[0].call(isolate, Value::UNDEFINED, &task[1..]))?;
+        }
+    }
+}
