@@ -20,11 +20,14 @@ fn main() -> Result<()> {
 }
 
 fn project_root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the project")
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("xtask is in the project")
 }
 
 fn target_folder() -> PathBuf {
-    std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| project_root().join("target"), PathBuf::from)
+    std::env::var_os("CARGO_TARGET_DIR")
+        .map_or_else(|| project_root().join("target"), PathBuf::from)
 }
 
 /// The binary to run: the one that was named, or else a fresh release build.
@@ -32,7 +35,10 @@ fn upshift_binary(named: Option<PathBuf>) -> Result<PathBuf> {
     if let Some(path) = named {
         return Ok(std::path::absolute(path)?);
     }
-    let status = Command::new(env!("CARGO")).args(["build", "--release", "--package", "upshift-cli"]).current_dir(project_root()).status()?;
+    let status = Command::new(env!("CARGO"))
+        .args(["build", "--release", "--package", "upshift-cli"])
+        .current_dir(project_root())
+        .status()?;
     ensure!(status.success(), "the build failed");
     Ok(target_folder().join("release/upshift"))
 }

@@ -21,15 +21,21 @@ impl Finished {
     }
 
     pub fn ending(&self) -> String {
-        self.status.map_or_else(|| "timed out".into(), |status| status.to_string())
+        self.status
+            .map_or_else(|| "timed out".into(), |status| status.to_string())
     }
 }
 
 pub fn run(mut command: Command, limit: Duration) -> Result<Finished> {
     let (mut reader, writer) = std::io::pipe()?;
     let started = Instant::now();
-    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
-    let mut child = command.spawn().with_context(|| format!("cannot run {:?}", command.get_program()))?;
+    command
+        .stdin(Stdio::null())
+        .stdout(writer.try_clone()?)
+        .stderr(writer);
+    let mut child = command
+        .spawn()
+        .with_context(|| format!("cannot run {:?}", command.get_program()))?;
     // The command holds the pipe's writing end, which must close for the reading to end.
     drop(command);
     std::thread::scope(|scope| {
@@ -44,6 +50,10 @@ pub fn run(mut command: Command, limit: Duration) -> Result<Finished> {
             child.wait()?;
         }
         let bytes = reading.join().expect("reading does not panic")?;
-        Ok(Finished { status, output: String::from_utf8_lossy(&bytes).into_owned(), took })
+        Ok(Finished {
+            status,
+            output: String::from_utf8_lossy(&bytes).into_owned(),
+            took,
+        })
     })
 }

@@ -29,9 +29,16 @@ struct Ring {
 
 pub(crate) fn enqueue(isolate: &Isolate, job: Job, operands: [Value; 3]) {
     let ring = isolate.extension::<Ring>();
-    let mut store = isolate.root(Root::Microtasks).cast().unwrap_or_else(|| FixedArray::empty(isolate));
+    let mut store = isolate
+        .root(Root::Microtasks)
+        .cast()
+        .unwrap_or_else(|| FixedArray::empty(isolate));
     if ring.count.get() * WORDS == store.length() {
-        let grown = FixedArray::filled(isolate, (2 * store.length()).max(FIRST_CAPACITY * WORDS), Value::ZERO);
+        let grown = FixedArray::filled(
+            isolate,
+            (2 * store.length()).max(FIRST_CAPACITY * WORDS),
+            Value::ZERO,
+        );
         let split = ring.head.replace(0) * WORDS;
         grown.copy_from(0, store, split..store.length());
         grown.copy_from(store.length() - split, store, 0..split);
@@ -40,7 +47,9 @@ pub(crate) fn enqueue(isolate: &Isolate, job: Job, operands: [Value; 3]) {
     }
     let start = ((ring.head.get() + ring.count.get()) * WORDS) & (store.length() - 1);
     store.set(start, Value::smi(job as i32));
-    (start + 1..).zip(operands).for_each(|(index, operand)| store.set(index, operand));
+    (start + 1..)
+        .zip(operands)
+        .for_each(|(index, operand)| store.set(index, operand));
     ring.count.update(|count| count + 1);
 }
 
@@ -49,8 +58,10 @@ fn dequeue(isolate: &Isolate) -> Option<(Job, [Value; 3])> {
     ring.count.set(ring.count.get().checked_sub(1)?);
     let store: FixedArray = isolate.root(Root::Microtasks).expect();
     let start = ring.head.get() * WORDS;
-    ring.head.set(((start + WORDS) & (store.length() - 1)) / WORDS);
-    let job = [Job::Fulfill, Job::Reject, Job::Adopt, Job::Call][store.get(start).as_smi()? as usize];
+    ring.head
+        .set(((start + WORDS) & (store.length() - 1)) / WORDS);
+    let job =
+        [Job::Fulfill, Job::Reject, Job::Adopt, Job::Call][store.get(start).as_smi()? as usize];
     let operands = [1, 2, 3].map(|offset| store.get(start + offset));
     store.clear(start..start + WORDS, Value::ZERO);
     Some((job, operands))
@@ -58,7 +69,11 @@ fn dequeue(isolate: &Isolate) -> Option<(Job, [Value; 3])> {
 
 /// Has the function called, without arguments, after the jobs that are queued already.
 pub fn enqueue_call(isolate: &Isolate, function: impl Into<Value>) {
-    enqueue(isolate, Job::Call, [function.into(), Value::ZERO, Value::ZERO]);
+    enqueue(
+        isolate,
+        Job::Call,
+        [function.into(), Value::ZERO, Value::ZERO],
+    );
 }
 
 /// Runs jobs until there are none, or until one throws.

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
-use upshift::internal::builtins::{jobs, promise};
+use upshift::internal::builtins::{clean_up_weak_references, jobs, promise};
 use upshift::internal::runtime::*;
 
 pub static FUNCTIONS: &[NativeFunction] = &[
@@ -29,13 +29,28 @@ struct Timers {
 fn set_timeout(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let callback = call.argument(0).require_callable(isolate)?;
     let milliseconds = call.argument(1).to_int32(isolate)?.max(0);
-    let task = FixedArray::collect(isolate, (0..call.rest(2).len() + 1).map(|index| if index == 0 { callback } else { call.argument(index + 1) }));
+    let task = FixedArray::collect(
+        isolate,
+        (0..call.rest(2).len() + 1).map(|index| {
+            if index == 0 {
+                callback
+            } else {
+                call.argument(index + 1)
+            }
+        }),
+    );
     let timers = isolate.extension::<Timers>();
     let now = timers.turn_started.get().unwrap_or_else(Instant::now);
     timers.turn_started.set(Some(now));
     timers.last_id.update(|id| id + 1);
-    let (deadline, id) = (now + Duration::from_millis(milliseconds as u64), timers.last_id.get());
-    timers.queue.borrow_mut().insert((deadline, id), isolate.retain(task));
+    let (deadline, id) = (
+        now + Duration::from_millis(milliseconds as u64),
+        timers.last_id.get(),
+    );
+    timers
+        .queue
+        .borrow_mut()
+        .insert((deadline, id), isolate.retain(task));
     timers.deadlines.borrow_mut().insert(id, deadline);
     Ok(Value::integer(isolate, id))
 }
@@ -49,7 +64,9 @@ fn clear_timeout(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
 fn take_timer(isolate: &Isolate, id: u32) -> Option<FixedArray> {
     let timers = isolate.extension::<Timers>();
     let deadline = timers.deadlines.borrow_mut().remove(&id)?;
-    isolate.release(timers.queue.borrow_mut().remove(&(deadline, id))?).cast()
+    isolate
+        .release(timers.queue.borrow_mut().remove(&(deadline, id))?)
+        .cast()
 }
 
 /// Ends a turn. A rejection that still has no handler is thrown, unless those are to be ignored.
@@ -66,12 +83,23 @@ pub fn run_microtasks(isolate: &mut Isolate, ignores_rejections: bool) -> JsResu
 pub fn run(isolate: &mut Isolate, ignores_rejections: bool) -> JsResult<()> {
     loop {
         run_microtasks(isolate, ignores_rejections)?;
-        let Some((deadline, id)) = isolate.extension::<Timers>().queue.borrow().keys().next().copied() else {
+        clean_up_weak_references(isolate)?;
+        run_microtasks(isolate, ignores_rejections)?;
+        let Some((deadline, id)) = isolate
+            .extension::<Timers>()
+            .queue
+            .borrow()
+            .keys()
+            .next()
+            .copied()
+        else {
             return Ok(());
         };
         std::thread::sleep(deadline.saturating_duration_since(Instant::now()));
         if let Some(task) = take_timer(isolate, id) {
-            isolate.with_slice(task.iter(), |isolate, task| task[0].call(isolate, Value::UNDEFINED, &task[1..]))?;
+            isolate.with_slice(task.iter(), |isolate, task| {
+                task[0].call(isolate, Value::UNDEFINED, &task[1..])
+            })?;
         }
     }
 }

@@ -23,7 +23,11 @@ pub enum Input {
 impl Input {
     fn file(path: OsString) -> Self {
         let path = PathBuf::from(path);
-        if path.extension().is_some_and(|extension| extension == "mjs") { Self::Module(path) } else { Self::Script(path) }
+        if path.extension().is_some_and(|extension| extension == "mjs") {
+            Self::Module(path)
+        } else {
+            Self::Script(path)
+        }
     }
 }
 
@@ -104,7 +108,10 @@ fn help() -> String {
     let mut line = |flag: &str, meaning: &str| _ = writeln!(text, "  {flag:<30}{meaning}");
     line("-e CODE", "run CODE");
     line("-p CODE", "run CODE and print its value");
-    line("--module FILE", "run FILE as a module, as a FILE that ends in .mjs is");
+    line(
+        "--module FILE",
+        "run FILE as a module, as a FILE that ends in .mjs is",
+    );
     for (name, action, meaning) in FLAGS {
         match action {
             Switch(_) => line(&format!("--{name}"), meaning),
@@ -120,9 +127,7 @@ impl Command {
         while let Some(word) = words.next() {
             match &*word.to_string_lossy() {
                 "--" if command.inputs.is_empty() && !command.is_shell => {
-                    command
-                        .inputs
-                        .extend(words.next().map(Input::file));
+                    command.inputs.extend(words.next().map(Input::file));
                     break;
                 }
                 "--" => break,
@@ -137,7 +142,9 @@ impl Command {
                         prints_result: flag == "-p",
                     });
                 }
-                "--module" => command.inputs.push(Input::Module(words.next().ok_or("--module needs a file")?.into())),
+                "--module" => command.inputs.push(Input::Module(
+                    words.next().ok_or("--module needs a file")?.into(),
+                )),
                 "-h" => command.apply("--help")?,
                 "-v" => command.apply("--version")?,
                 flag if flag.starts_with('-') => command.apply(flag)?,

@@ -63,7 +63,11 @@ fn run(command: Command) -> u8 {
 
 fn install_common_globals(isolate: &Isolate) {
     console::install(isolate);
-    shell::with_methods(isolate, isolate.realm().global_object(), event_loop::FUNCTIONS);
+    shell::with_methods(
+        isolate,
+        isolate.realm().global_object(),
+        event_loop::FUNCTIONS,
+    );
 }
 
 fn run_inputs(isolate: &mut Isolate, command: &Command) -> JsResult<u8> {
@@ -75,11 +79,16 @@ fn run_inputs(isolate: &mut Isolate, command: &Command) -> JsResult<u8> {
     for input in &command.inputs {
         let status = match input {
             Input::Script(path) => match files::read_source(path) {
-                Ok(source) => run_script(isolate, command, source, &path.to_string_lossy()).map(|_| 0)?,
+                Ok(source) => {
+                    run_script(isolate, command, source, &path.to_string_lossy()).map(|_| 0)?
+                }
                 Err(problem) => report::fail(&problem, 1),
             },
             Input::Module(path) => run_module(isolate, command, &path.to_string_lossy())?,
-            Input::Code { source, prints_result } => {
+            Input::Code {
+                source,
+                prints_result,
+            } => {
                 let result = run_script(isolate, command, source.as_str().into(), "[eval]")?;
                 if *prints_result {
                     console::log(isolate, Stream::Out, &[result])?;
@@ -94,9 +103,20 @@ fn run_inputs(isolate: &mut Isolate, command: &Command) -> JsResult<u8> {
     event_loop::run(isolate, command.ignores_rejections).map(|()| 0)
 }
 
-fn run_script(isolate: &mut Isolate, command: &Command, source: Text, name: &str) -> JsResult<Value> {
-    let function = isolate.compile_script(source, JsString::new(isolate, name).into(), command.is_strict)?;
-    function.as_value().call(isolate, isolate.realm().global_object().into(), &[])
+fn run_script(
+    isolate: &mut Isolate,
+    command: &Command,
+    source: Text,
+    name: &str,
+) -> JsResult<Value> {
+    let function = isolate.compile_script(
+        source,
+        JsString::new(isolate, name).into(),
+        command.is_strict,
+    )?;
+    function
+        .as_value()
+        .call(isolate, isolate.realm().global_object().into(), &[])
 }
 
 fn run_module(isolate: &mut Isolate, command: &Command, path: &str) -> JsResult<u8> {
@@ -111,6 +131,9 @@ fn run_module(isolate: &mut Isolate, command: &Command, path: &str) -> JsResult<
     match settlement_of(evaluation) {
         Some(Ok(_)) => Ok(0),
         Some(Err(reason)) => Err(isolate.throw(reason)),
-        None => Ok(report::fail(&format!("a top-level await in {path:?} never settled"), UNSETTLED_AWAIT)),
+        None => Ok(report::fail(
+            &format!("a top-level await in {path:?} never settled"),
+            UNSETTLED_AWAIT,
+        )),
     }
 }

@@ -11,8 +11,13 @@ pub struct FileLoader;
 
 impl Loader for FileLoader {
     fn resolve(&self, specifier: &str, referrer: &str) -> Result<String, String> {
-        let path = Path::new(referrer).parent().unwrap_or(Path::new("")).join(specifier);
-        let found = path.canonicalize().map_err(|error| format!("cannot read {path:?}: {error}"))?;
+        let path = Path::new(referrer)
+            .parent()
+            .unwrap_or(Path::new(""))
+            .join(specifier);
+        let found = path
+            .canonicalize()
+            .map_err(|error| format!("cannot read {path:?}: {error}"))?;
         Ok(found.to_string_lossy().into_owned())
     }
 
@@ -21,7 +26,13 @@ impl Loader for FileLoader {
     }
 
     fn url(&self, key: &str) -> String {
-        let escape = |byte: u8| if byte.is_ascii_alphanumeric() || b"/-._~!$&'()*+,;=:@".contains(&byte) { char::from(byte).into() } else { format!("%{byte:02X}") };
+        let escape = |byte: u8| {
+            if byte.is_ascii_alphanumeric() || b"/-._~!$&'()*+,;=:@".contains(&byte) {
+                char::from(byte).into()
+            } else {
+                format!("%{byte:02X}")
+            }
+        };
         format!("file://{}", key.bytes().map(escape).collect::<String>())
     }
 }

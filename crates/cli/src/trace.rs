@@ -124,7 +124,14 @@ impl Traces {
     fn line(&self, event: &Event) -> Option<String> {
         let offset = |place: &Place| place.bytecode_offset.unwrap_or(0);
         Some(match event {
-            Event::Installed { place, tier: Tier::Baseline, .. } if self.baseline => format!("[completed compiling {} (target BASELINE)]", function(place)),
+            Event::Installed {
+                place,
+                tier: Tier::Baseline,
+                ..
+            } if self.baseline => format!(
+                "[completed compiling {} (target BASELINE)]",
+                function(place)
+            ),
             Event::Optimizing {
                 place,
                 is_concurrent,

@@ -14,19 +14,27 @@ pub struct Engine {
 }
 
 fn on_path(name: &str) -> Option<PathBuf> {
-    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file())
+    std::env::split_paths(&std::env::var_os("PATH")?)
+        .map(|folder| folder.join(name))
+        .find(|path| path.is_file())
 }
 
 /// Upshift, and the peers that are on the `PATH`.
 pub fn default_labels() -> Vec<String> {
-    ["upshift"].into_iter().chain(PEERS.into_iter().filter(|peer| on_path(peer).is_some())).map(String::from).collect()
+    ["upshift"]
+        .into_iter()
+        .chain(PEERS.into_iter().filter(|peer| on_path(peer).is_some()))
+        .map(String::from)
+        .collect()
 }
 
 impl Engine {
     pub fn new(label: String, upshift: &Path) -> Result<Self> {
         let program = match label.split_whitespace().next() {
             Some("upshift") => upshift.into(),
-            Some(peer) if PEERS.contains(&peer) => on_path(peer).with_context(|| format!("{peer} is not on the PATH"))?,
+            Some(peer) if PEERS.contains(&peer) => {
+                on_path(peer).with_context(|| format!("{peer} is not on the PATH"))?
+            }
             _ => bail!("'{label}' does not start with upshift or one of {PEERS:?}"),
         };
         Ok(Self { label, program })
@@ -39,8 +47,16 @@ impl Engine {
         command.args(words);
         match name {
             Some("upshift") => command.arg("--shell").args(scripts),
-            Some("node") => command.arg(crate::project_root().join("benchmarks/node-shell.cjs")).args(scripts),
-            Some("qjs") => command.args(scripts.iter().flat_map(|script| ["--include".as_ref(), script.as_os_str()])).args(["--eval", "0"]),
+            Some("node") => command
+                .arg(crate::project_root().join("benchmarks/node-shell.cjs"))
+                .args(scripts),
+            Some("qjs") => command
+                .args(
+                    scripts
+                        .iter()
+                        .flat_map(|script| ["--include".as_ref(), script.as_os_str()]),
+                )
+                .args(["--eval", "0"]),
             _ => command.args(scripts),
         };
         command

@@ -22,13 +22,16 @@ cargo xtask bench [SUITE] [--engine='NAME FLAGS']… [--only=A,B] [--skip=A,B] [
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 
 pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
-    let (mut suite, mut labels, mut binary, mut only_checks) = (String::from("octane"), Vec::new(), None, false);
+    let (mut suite, mut labels, mut binary, mut only_checks) =
+        (String::from("octane"), Vec::new(), None, false);
     let (mut only, mut skipped, mut runs) = (Vec::new(), Vec::new(), 3);
     while let Some(argument) = arguments.next()? {
         match argument {
             Long("engine") => labels.push(arguments.value()?.string()?),
             Long("only") => only.extend(arguments.value()?.string()?.split(',').map(String::from)),
-            Long("skip") => skipped.extend(arguments.value()?.string()?.split(',').map(String::from)),
+            Long("skip") => {
+                skipped.extend(arguments.value()?.string()?.split(',').map(String::from))
+            }
             Long("runs") => runs = arguments.value()?.parse::<NonZeroUsize>()?.get(),
             Long("check") => only_checks = true,
             Long("binary") => binary = Some(arguments.value()?.into()),
@@ -37,56 +40,121 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
         }
     }
     let mut programs = suites::programs(&suite, only_checks)?;
-    if let Some(unknown) = only.iter().chain(&skipped).find(|&name| programs.iter().all(|program| program.name != name)) {
+    if let Some(unknown) = only
+        .iter()
+        .chain(&skipped)
+        .find(|&name| programs.iter().all(|program| program.name != name))
+    {
         bail!("{suite} has no program called {unknown}");
     }
-    programs.retain(|program| (only.is_empty() || only.iter().any(|name| name == program.name)) && skipped.iter().all(|name| name != program.name));
+    programs.retain(|program| {
+        (only.is_empty() || only.iter().any(|name| name == program.name))
+            && skipped.iter().all(|name| name != program.name)
+    });
     let upshift = crate::upshift_binary(binary)?;
-    let labels = if labels.is_empty() { engines::default_labels() } else { labels };
-    let engines: Vec<Engine> = labels.into_iter().map(|label| Engine::new(label, &upshift)).collect::<Result<_>>()?;
-    if only_checks { check(&engines, &programs) } else { measure(&engines, &programs, runs) }
+    let labels = if labels.is_empty() {
+        engines::default_labels()
+    } else {
+        labels
+    };
+    let engines: Vec<Engine> = labels
+        .into_iter()
+        .map(|label| Engine::new(label, &upshift))
+        .collect::<Result<_>>()?;
+    if only_checks {
+        check(&engines, &programs)
+    } else {
+        measure(&engines, &programs, runs)
+    }
 }
 
 fn score(engine: &Engine, program: &Program) -> Result<f64> {
     let run = process::run(engine.command(&program.scripts), TIME_LIMIT)?;
-    match run.output.lines().find_map(|line| line.strip_prefix("score ")?.parse().ok()) {
+    match run
+        .output
+        .lines()
+        .find_map(|line| line.strip_prefix("score ")?.parse().ok())
+    {
         Some(score) if run.succeeded() => Ok(score),
-        _ => bail!("{} failed on {} after {:.1?} ({}):\n{:.2000}", engine.label, program.name, run.took, run.ending(), run.output),
+        _ => bail!(
+            "{} failed on {} after {:.1?} ({}):\n{:.2000}",
+            engine.label,
+            program.name,
+            run.took,
+            run.ending(),
+            run.output
+        ),
     }
 }
 
 fn check(engines: &[Engine], programs: &[Program]) -> Result<()> {
     for engine in engines {
-        programs.iter().try_for_each(|program| score(engine, program).map(drop))?;
-        println!("{}: all {} programs pass their checks", engine.label, programs.len());
+        programs
+            .iter()
+            .try_for_each(|program| score(engine, program).map(drop))?;
+        println!(
+            "{}: all {} programs pass their checks",
+            engine.label,
+            programs.len()
+        );
     }
     Ok(())
 }
 
 fn measure(engines: &[Engine], programs: &[Program], runs: usize) -> Result<()> {
-    let ratios = engines[1..].iter().map(|engine| format!("ratio to `{}`", engine.label));
-    let headings: Vec<String> = engines.iter().map(|engine| format!("`{}`", engine.label)).chain(ratios).collect();
-    println!("| program | {} |\n| --- |{}", headings.join(" | "), " ---: |".repeat(headings.len()));
+    let ratios = engines[1..]
+        .iter()
+        .map(|engine| format!("ratio to `{}`", engine.label));
+    let headings: Vec<String> = engines
+        .iter()
+        .map(|engine| format!("`{}`", engine.label))
+        .chain(ratios)
+        .collect();
+    println!(
+        "| program | {} |\n| --- |{}",
+        headings.join(" | "),
+        " ---: |".repeat(headings.len())
+    );
     let mut logarithms = vec![0.0; engines.len()];
     for program in programs {
         // A failure leaves NaN, which shows in that engine's mean.
         let mut best = vec![f64::NAN; engines.len()];
         for _ in 0..runs {
             for (best, engine) in best.iter_mut().zip(engines) {
-                *best = best.max(score(engine, program).inspect_err(|error| eprintln!("{error}")).unwrap_or(f64::NAN));
+                *best = best.max(
+                    score(engine, program)
+                        .inspect_err(|error| eprintln!("{error}"))
+                        .unwrap_or(f64::NAN),
+                );
             }
         }
         print_row(program.name, &best);
-        logarithms.iter_mut().zip(best).for_each(|(sum, score)| *sum += score.ln());
+        logarithms
+            .iter_mut()
+            .zip(best)
+            .for_each(|(sum, score)| *sum += score.ln());
     }
-    let means: Vec<f64> = logarithms.iter().map(|sum| (sum / programs.len() as f64).exp()).collect();
+    let means: Vec<f64> = logarithms
+        .iter()
+        .map(|sum| (sum / programs.len() as f64).exp())
+        .collect();
     print_row("**geometric mean**", &means);
-    ensure!(!means[0].is_nan(), "{} did not finish every program", engines[0].label);
+    ensure!(
+        !means[0].is_nan(),
+        "{} did not finish every program",
+        engines[0].label
+    );
     Ok(())
 }
 
 fn print_row(name: &str, scores: &[f64]) {
-    let ratios = scores[1..].iter().map(|score| format!("{:.2}", scores[0] / score));
-    let cells: Vec<String> = scores.iter().map(|score| format!("{score:.0}")).chain(ratios).collect();
+    let ratios = scores[1..]
+        .iter()
+        .map(|score| format!("{:.2}", scores[0] / score));
+    let cells: Vec<String> = scores
+        .iter()
+        .map(|score| format!("{score:.0}"))
+        .chain(ratios)
+        .collect();
     println!("| {name} | {} |", cells.join(" | "));
 }

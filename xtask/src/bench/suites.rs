@@ -23,7 +23,10 @@ const OCTANE: [(&str, &[&str]); 15] = [
     ("code-load", &[]),
     ("box2d", &[]),
     ("zlib", &["zlib", "zlib-data"]),
-    ("typescript", &["typescript", "typescript-input", "typescript-compiler"]),
+    (
+        "typescript",
+        &["typescript", "typescript-input", "typescript-compiler"],
+    ),
 ];
 
 /// Scripts for one process, which prints `score N`. A higher score is better.
@@ -34,7 +37,11 @@ pub struct Program {
 
 pub fn programs(suite: &str, only_checks: bool) -> Result<Vec<Program>> {
     match suite {
-        "octane" => octane(if only_checks { "octane-check.js" } else { "octane-driver.js" }),
+        "octane" => octane(if only_checks {
+            "octane-check.js"
+        } else {
+            "octane-driver.js"
+        }),
         _ => bail!("there is no suite called {suite}: try octane"),
     }
 }
@@ -43,13 +50,30 @@ fn octane(driver: &str) -> Result<Vec<Program>> {
     let prefix = crate::target_folder().join("suites");
     let folder = prefix.join("node_modules/benchmark-octane/lib/octane");
     if !folder.exists() {
-        let install = Command::new("npm").args(["install", "--no-save", "--ignore-scripts", "--prefix"]).arg(&prefix).arg(OCTANE_PACKAGE).status();
-        ensure!(install.context("Octane is installed with npm, which cannot be run")?.success(), "npm could not install {OCTANE_PACKAGE}");
+        let install = Command::new("npm")
+            .args(["install", "--no-save", "--ignore-scripts", "--prefix"])
+            .arg(&prefix)
+            .arg(OCTANE_PACKAGE)
+            .status();
+        ensure!(
+            install
+                .context("Octane is installed with npm, which cannot be run")?
+                .success(),
+            "npm could not install {OCTANE_PACKAGE}"
+        );
     }
     let program = |(name, files): (&'static str, &[&str])| {
         let own = if files.is_empty() { &[name] } else { files };
-        let scripts = ["base"].iter().chain(own).map(|file| folder.join(format!("{file}.js")));
-        Program { name, scripts: scripts.chain([crate::project_root().join("benchmarks").join(driver)]).collect() }
+        let scripts = ["base"]
+            .iter()
+            .chain(own)
+            .map(|file| folder.join(format!("{file}.js")));
+        Program {
+            name,
+            scripts: scripts
+                .chain([crate::project_root().join("benchmarks").join(driver)])
+                .collect(),
+        }
     };
     Ok(OCTANE.map(program).into())
 }

@@ -15,10 +15,19 @@ pub struct Header {
 impl Header {
     pub fn parse(source: &str) -> Result<Self> {
         let (_, rest) = source.split_once("/*---").context("it has no header")?;
-        let (text, _) = rest.split_once("---*/").context("its header does not end")?;
+        let (text, _) = rest
+            .split_once("---*/")
+            .context("its header does not end")?;
         let document = YamlLoader::load_from_str(text)?.pop().unwrap_or(Yaml::Null);
         let text = |node: &Yaml| node.as_str().map(String::from);
-        let list = |key: &str| document[key].as_vec().into_iter().flatten().filter_map(text).collect();
+        let list = |key: &str| {
+            document[key]
+                .as_vec()
+                .into_iter()
+                .flatten()
+                .filter_map(text)
+                .collect()
+        };
         Ok(Self {
             flags: list("flags"),
             features: list("features"),
@@ -41,7 +50,11 @@ impl Header {
     }
 
     pub fn harness_files(&self) -> impl Iterator<Item = &str> {
-        let standard = ["assert.js", "sta.js"].into_iter().filter(|_| !self.has("raw"));
-        standard.chain(self.has("async").then_some("doneprintHandle.js")).chain(self.includes.iter().map(String::as_str))
+        let standard = ["assert.js", "sta.js"]
+            .into_iter()
+            .filter(|_| !self.has("raw"));
+        standard
+            .chain(self.has("async").then_some("doneprintHandle.js"))
+            .chain(self.includes.iter().map(String::as_str))
     }
 }

@@ -25,10 +25,17 @@ const LEFT_OUT: &str = "Temporal";
 const KNOWN_FAILURES: &str = "tests/test262/known-failures.txt";
 
 pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
-    let (mut words, mut flags, mut binary, mut is_hot, mut sample) = (Vec::new(), Vec::new(), None, false, NonZeroUsize::MIN);
+    let (mut words, mut flags, mut binary, mut is_hot, mut sample) =
+        (Vec::new(), Vec::new(), None, false, NonZeroUsize::MIN);
     while let Some(argument) = arguments.next()? {
         match argument {
-            Long("flags") => flags.extend(arguments.value()?.string()?.split_whitespace().map(String::from)),
+            Long("flags") => flags.extend(
+                arguments
+                    .value()?
+                    .string()?
+                    .split_whitespace()
+                    .map(String::from),
+            ),
             Long("binary") => binary = Some(arguments.value()?.into()),
             Long("hot") => is_hot = true,
             Long("sample") => sample = arguments.value()?.parse()?,
@@ -39,13 +46,22 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
     let (suite, filters) = words.split_first().context(USAGE)?;
     let mut names = Vec::new();
     for folder in FOLDERS {
-        find_tests(&Path::new(suite).join("test"), folder, &mut names).with_context(|| format!("{suite} is not a checkout of test262"))?;
+        find_tests(&Path::new(suite).join("test"), folder, &mut names)
+            .with_context(|| format!("{suite} is not a checkout of test262"))?;
     }
-    names.retain(|name| !name.contains(LEFT_OUT) && (filters.is_empty() || filters.iter().any(|filter| name.contains(filter))));
+    names.retain(|name| {
+        !name.contains(LEFT_OUT)
+            && (filters.is_empty() || filters.iter().any(|filter| name.contains(filter)))
+    });
     names.sort();
     let names: Vec<String> = names.into_iter().step_by(sample.get()).collect();
     ensure!(!names.is_empty(), "no test matches");
-    let runner = Runner { binary: crate::upshift_binary(binary)?, suite: PathBuf::from(suite), flags, is_hot };
+    let runner = Runner {
+        binary: crate::upshift_binary(binary)?,
+        suite: PathBuf::from(suite),
+        flags,
+        is_hot,
+    };
     let verdicts = run_all(&runner, &names)?;
     print_table(&verdicts, is_hot);
     compare_with_known(&verdicts)
@@ -68,31 +84,63 @@ fn run_all<'a>(runner: &Runner, names: &'a [String]) -> Result<BTreeMap<&'a str,
     let next = AtomicUsize::new(0);
     std::fs::create_dir_all(crate::target_folder())?;
     let work = |worker: usize| {
-        let scratch = crate::target_folder().join(format!("hot-test-{}-{worker}.js", std::process::id()));
+        let scratch =
+            crate::target_folder().join(format!("hot-test-{}-{worker}.js", std::process::id()));
         let claimed = std::iter::from_fn(|| names.get(next.fetch_add(1, Ordering::Relaxed)));
-        let verdicts: Result<Vec<_>> = claimed.map(|name| Ok((name.as_str(), runner.run(name, &scratch)?))).collect();
+        let verdicts: Result<Vec<_>> = claimed
+            .map(|name| Ok((name.as_str(), runner.run(name, &scratch)?)))
+            .collect();
         _ = std::fs::remove_file(scratch);
         verdicts
     };
     std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..std::thread::available_parallelism()?.get()).map(|worker| scope.spawn(move || work(worker))).collect();
-        let results: Result<Vec<_>> = workers.into_iter().map(|worker| worker.join().expect("a worker panicked")).collect();
+        let workers: Vec<_> = (0..std::thread::available_parallelism()?.get())
+            .map(|worker| scope.spawn(move || work(worker)))
+            .collect();
+        let results: Result<Vec<_>> = workers
+            .into_iter()
+            .map(|worker| worker.join().expect("a worker panicked"))
+            .collect();
         Ok(results?.into_iter().flatten().collect())
     })
 }
 
 fn print_table(verdicts: &BTreeMap<&str, Verdict>, is_hot: bool) {
-    let count = |prefix: &str, test: &dyn Fn(&Verdict) -> bool| verdicts.iter().filter(|(name, verdict)| name.starts_with(prefix) && test(verdict)).count();
+    let count = |prefix: &str, test: &dyn Fn(&Verdict) -> bool| {
+        verdicts
+            .iter()
+            .filter(|(name, verdict)| name.starts_with(prefix) && test(verdict))
+            .count()
+    };
     let ran = |prefix| count(prefix, &|verdict| !matches!(verdict, Verdict::Skipped));
-    let reached = |prefix, tier| count(prefix, &|verdict| matches!(verdict, Verdict::Passed(highest) if *highest >= tier));
+    let reached = |prefix, tier| {
+        count(
+            prefix,
+            &|verdict| matches!(verdict, Verdict::Passed(highest) if *highest >= tier),
+        )
+    };
     let percent = |prefix, tier| 100.0 * reached(prefix, tier) as f64 / ran(prefix) as f64;
     println!("| folder | run | passed | share | skipped |\n| --- | --- | --- | --- | --- |");
-    for prefix in FOLDERS.into_iter().chain([""]).filter(|&prefix| ran(prefix) > 0) {
+    for prefix in FOLDERS
+        .into_iter()
+        .chain([""])
+        .filter(|&prefix| ran(prefix) > 0)
+    {
         let skipped = count(prefix, &|_| true) - ran(prefix);
-        println!("| {} | {} | {} | {:.2}% | {skipped} |", if prefix.is_empty() { "all" } else { prefix }, ran(prefix), reached(prefix, 0), percent(prefix, 0));
+        println!(
+            "| {} | {} | {} | {:.2}% | {skipped} |",
+            if prefix.is_empty() { "all" } else { prefix },
+            ran(prefix),
+            reached(prefix, 0),
+            percent(prefix, 0)
+        );
     }
     if is_hot {
-        println!("The test's own body ran in baseline code in {:.1}% of the tests, and in optimised code in {:.1}%.", percent("", 1), percent("", 2));
+        println!(
+            "The test's own body ran in baseline code in {:.1}% of the tests, and in optimised code in {:.1}%.",
+            percent("", 1),
+            percent("", 2)
+        );
     }
 }
 
@@ -103,12 +151,19 @@ fn compare_with_known(verdicts: &BTreeMap<&str, Verdict>) -> Result<()> {
     let mut surprises = 0;
     for (name, verdict) in verdicts {
         match verdict {
-            Verdict::Failed(problem) if !known.contains(name) => println!("FAILED {name}: {problem}"),
-            Verdict::Passed(_) if known.contains(name) => println!("PASSED {name}, though it is a known failure"),
+            Verdict::Failed(problem) if !known.contains(name) => {
+                println!("FAILED {name}: {problem}")
+            }
+            Verdict::Passed(_) if known.contains(name) => {
+                println!("PASSED {name}, though it is a known failure")
+            }
             _ => continue,
         }
         surprises += 1;
     }
-    ensure!(surprises == 0, "{surprises} results differ from {KNOWN_FAILURES}");
+    ensure!(
+        surprises == 0,
+        "{surprises} results differ from {KNOWN_FAILURES}"
+    );
     Ok(())
 }

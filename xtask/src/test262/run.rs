@@ -36,12 +36,19 @@ impl Runner {
         let path = self.suite.join("test").join(name);
         let source = String::from_utf8_lossy(&std::fs::read(&path)?).into_owned();
         let header = Header::parse(&source).with_context(|| format!("cannot read {name}"))?;
-        if header.has("CanBlockIsFalse") || SKIPPED_FEATURES.lines().any(|skipped| header.features.iter().any(|feature| feature == skipped)) {
+        if header.has("CanBlockIsFalse")
+            || SKIPPED_FEATURES
+                .lines()
+                .any(|skipped| header.features.iter().any(|feature| feature == skipped))
+        {
             return Ok(Verdict::Skipped);
         }
         for &is_strict in header.modes() {
             if let Some(problem) = judge(&header, &self.launch(&header, &path, is_strict, &[])?) {
-                return Ok(Verdict::Failed(format!("{}{problem}", if is_strict { "strict: " } else { "" })));
+                return Ok(Verdict::Failed(format!(
+                    "{}{problem}",
+                    if is_strict { "strict: " } else { "" }
+                )));
             }
         }
         if self.is_hot && header.negative.is_none() && !header.has("module") && !header.has("raw") {
@@ -52,26 +59,64 @@ impl Runner {
 
     /// Some tests can't be repeated, or need to be global code. The interpreter tells which.
     fn run_hot(&self, header: &Header, source: &str, scratch: &Path) -> Result<Verdict> {
-        let repeated = format!("function {HOT_FUNCTION}() {{ {source}\n}}\nfor (let call = 0; call < {HOT_CALLS}; call++) {{ print('[call]'); {HOT_FUNCTION}.call(this); }}\n");
+        let repeated = format!(
+            "function {HOT_FUNCTION}() {{ {source}\n}}\nfor (let call = 0; call < {HOT_CALLS}; call++) {{ print('[call]'); {HOT_FUNCTION}.call(this); }}\n"
+        );
         std::fs::write(scratch, repeated)?;
         let is_strict = header.modes()[0];
-        let hot = self.launch(header, scratch, is_strict, &["--eager-tiers", "--trace-baseline", "--trace-opt"])?;
+        let hot = self.launch(
+            header,
+            scratch,
+            is_strict,
+            &["--eager-tiers", "--trace-baseline", "--trace-opt"],
+        )?;
         let Some(problem) = judge(header, &hot) else {
             let was_called_in = |target: &str| {
-                let compiled = format!("[completed compiling <JSFunction {HOT_FUNCTION}> (target {target}");
-                hot.output.split_once(&compiled).is_some_and(|(_, later)| later.contains("[call]"))
+                let compiled =
+                    format!("[completed compiling <JSFunction {HOT_FUNCTION}> (target {target}");
+                hot.output
+                    .split_once(&compiled)
+                    .is_some_and(|(_, later)| later.contains("[call]"))
             };
-            return Ok(Verdict::Passed(if was_called_in("MAGLEV) -") { 2 } else { was_called_in("BASELINE").into() }));
+            return Ok(Verdict::Passed(if was_called_in("MAGLEV) -") {
+                2
+            } else {
+                was_called_in("BASELINE").into()
+            }));
         };
-        let is_repeatable = judge(header, &self.launch(header, scratch, is_strict, &["--jitless"])?).is_none();
-        Ok(if is_repeatable { Verdict::Failed(format!("hot: {problem}")) } else { Verdict::Passed(0) })
+        let is_repeatable = judge(
+            header,
+            &self.launch(header, scratch, is_strict, &["--jitless"])?,
+        )
+        .is_none();
+        Ok(if is_repeatable {
+            Verdict::Failed(format!("hot: {problem}"))
+        } else {
+            Verdict::Passed(0)
+        })
     }
 
-    fn launch(&self, header: &Header, test: &Path, is_strict: bool, more_flags: &[&str]) -> Result<Finished> {
+    fn launch(
+        &self,
+        header: &Header,
+        test: &Path,
+        is_strict: bool,
+        more_flags: &[&str],
+    ) -> Result<Finished> {
         let mut command = Command::new(&self.binary);
-        command.args(&self.flags).args(more_flags).args(["--shell", "--ignore-unhandled-promises"]).args(is_strict.then_some("--use-strict"));
-        command.args(header.harness_files().map(|file| self.suite.join("harness").join(file)));
-        command.args(header.has("module").then_some("--module")).arg(test);
+        command
+            .args(&self.flags)
+            .args(more_flags)
+            .args(["--shell", "--ignore-unhandled-promises"])
+            .args(is_strict.then_some("--use-strict"));
+        command.args(
+            header
+                .harness_files()
+                .map(|file| self.suite.join("harness").join(file)),
+        );
+        command
+            .args(header.has("module").then_some("--module"))
+            .arg(test);
         process::run(command, TIME_LIMIT)
     }
 }
@@ -79,12 +124,47 @@ impl Runner {
 /// What is wrong with a run, if anything. A test that must not get past parsing starts by throwing
 /// something else, so the type of the error tells the phase too.
 fn judge(header: &Header, run: &Finished) -> Option<String> {
-    let lines = || run.output.lines().filter(|line| !line.starts_with('[') && !line.starts_with("    at "));
-    let report = || lines().skip_while(|line| line.trim() != "^").nth(2).into_iter().chain(lines().rfind(|line| line.contains("message: ") || line.starts_with("Test262:") || line.starts_with("upshift:")));
-    let is_right = match &header.negative {
-        Some((_, error)) => run.status.and_then(|status| status.code()) == Some(1) && lines().any(|line| line.trim_start_matches("Uncaught ").starts_with(error.as_str())),
-        None => run.succeeded() && (!header.has("async") || run.output.contains("Test262:AsyncTestComplete") && !run.output.contains("Test262:AsyncTestFailure")),
+    let lines = || {
+        run.output
+            .lines()
+            .filter(|line| !line.starts_with('[') && !line.starts_with("    at "))
     };
-    let expected = header.negative.as_ref().map(|(phase, error)| format!("expected {error} at {phase}; ")).unwrap_or_default();
-    (!is_right).then(|| format!("{expected}{}; {:.200}", run.ending(), report().collect::<String>()))
+    let report = || {
+        lines()
+            .skip_while(|line| line.trim() != "^")
+            .nth(2)
+            .into_iter()
+            .chain(lines().rfind(|line| {
+                line.contains("message: ")
+                    || line.starts_with("Test262:")
+                    || line.starts_with("upshift:")
+            }))
+    };
+    let is_right = match &header.negative {
+        Some((_, error)) => {
+            run.status.and_then(|status| status.code()) == Some(1)
+                && lines().any(|line| {
+                    line.trim_start_matches("Uncaught ")
+                        .starts_with(error.as_str())
+                })
+        }
+        None => {
+            run.succeeded()
+                && (!header.has("async")
+                    || run.output.contains("Test262:AsyncTestComplete")
+                        && !run.output.contains("Test262:AsyncTestFailure"))
+        }
+    };
+    let expected = header
+        .negative
+        .as_ref()
+        .map(|(phase, error)| format!("expected {error} at {phase}; "))
+        .unwrap_or_default();
+    (!is_right).then(|| {
+        format!(
+            "{expected}{}; {:.200}",
+            run.ending(),
+            report().collect::<String>()
+        )
+    })
 }

@@ -8,9 +8,15 @@ use crate::promise::{self, Settlement, attempt};
 
 pub static PROTOTYPE: Declaration = Declaration::object(&[&[
     link("constructor", Intrinsic::AsyncGeneratorFunctionPrototype),
-    Property::method("next", 1, |isolate, call| request(isolate, call, Mode::Next)),
-    Property::method("return", 1, |isolate, call| request(isolate, call, Mode::Return)),
-    Property::method("throw", 1, |isolate, call| request(isolate, call, Mode::Throw)),
+    Property::method("next", 1, |isolate, call| {
+        request(isolate, call, Mode::Next)
+    }),
+    Property::method("return", 1, |isolate, call| {
+        request(isolate, call, Mode::Return)
+    }),
+    Property::method("throw", 1, |isolate, call| {
+        request(isolate, call, Mode::Throw)
+    }),
     Property::to_string_tag("AsyncGenerator"),
 ]])
 .inheriting(Intrinsic::AsyncIteratorPrototype);
@@ -37,16 +43,37 @@ pub struct Queue {
 
 fn request(isolate: &mut Isolate, call: &Call, mode: Mode) -> JsResult<Value> {
     let promise = promise::new_promise(isolate);
-    let Some(generator) = call.this.cast::<Generator>().filter(|generator| !generator.driver().is_smi()) else {
-        promise::settle(isolate, promise, Err(isolate.catch(call.incompatible_receiver(isolate))?));
+    let Some(generator) = call
+        .this
+        .cast::<Generator>()
+        .filter(|generator| !generator.driver().is_smi())
+    else {
+        promise::settle(
+            isolate,
+            promise,
+            Err(isolate.catch(call.incompatible_receiver(isolate))?),
+        );
         return Ok(promise.into());
     };
     if generator.driver().is_undefined() {
         generator.set_driver(FixedArray::filled(isolate, 3, Value::FALSE).into());
     }
-    let queue = Queue { generator, state: generator.driver().expect() };
-    let request = FixedArray::from_values(isolate, &[Value::FALSE, Value::smi(mode as i32), call.argument(0), promise.into()]);
-    let last = queue.first().map(|_| queue.state.get(LAST).expect::<FixedArray>());
+    let queue = Queue {
+        generator,
+        state: generator.driver().expect(),
+    };
+    let request = FixedArray::from_values(
+        isolate,
+        &[
+            Value::FALSE,
+            Value::smi(mode as i32),
+            call.argument(0),
+            promise.into(),
+        ],
+    );
+    let last = queue
+        .first()
+        .map(|_| queue.state.get(LAST).expect::<FixedArray>());
     queue.state.set(LAST, request);
     match last {
         Some(last) => last.set(NEXT, request),
@@ -62,7 +89,10 @@ impl Queue {
     /// None for an async function.
     #[inline]
     pub fn of(generator: Generator) -> Option<Self> {
-        Some(Self { generator, state: generator.driver().cast()? })
+        Some(Self {
+            generator,
+            state: generator.driver().cast()?,
+        })
     }
 
     pub fn note_await(self) {
@@ -75,13 +105,18 @@ impl Queue {
 
     /// Goes on after an `await`: the generator's own, or that of what a finished one is to return.
     pub fn go_on(self, isolate: &mut Isolate, mode: Mode, value: Value) -> JsResult<()> {
-        if self.step(isolate, mode, value)? { self.serve(isolate) } else { Ok(()) }
+        if self.step(isolate, mode, value)? {
+            self.serve(isolate)
+        } else {
+            Ok(())
+        }
     }
 
     /// Serves requests until one has to wait.
     fn serve(self, isolate: &mut Isolate) -> JsResult<()> {
         while let Some(request) = self.first() {
-            let mode = [Mode::Next, Mode::Return, Mode::Throw][request.get(MODE).as_smi().unwrap_or(0) as usize];
+            let mode = [Mode::Next, Mode::Return, Mode::Throw]
+                [request.get(MODE).as_smi().unwrap_or(0) as usize];
             let value = request.get(VALUE);
             if self.generator.point() == START && mode != Mode::Next {
                 self.generator.set_point(DONE);
@@ -92,7 +127,10 @@ impl Queue {
                 Mode::Throw => self.step(isolate, mode, value)?,
                 Mode::Return => {
                     let awaiting = super::suspend_until(isolate, self.generator, value);
-                    attempt(isolate, awaiting)?.map_or_else(|reason| self.step(isolate, Mode::Throw, reason), |_| Ok(false))?
+                    attempt(isolate, awaiting)?.map_or_else(
+                        |reason| self.step(isolate, Mode::Throw, reason),
+                        |_| Ok(false),
+                    )?
                 }
             };
             if !is_complete {
@@ -104,7 +142,11 @@ impl Queue {
 
     /// Runs the generator, if it is not done. Gives whether that completed the first request.
     fn step(self, isolate: &mut Isolate, mode: Mode, value: Value) -> JsResult<bool> {
-        let mut settlement: Settlement = if mode == Mode::Throw { Err(value) } else { Ok(value) };
+        let mut settlement: Settlement = if mode == Mode::Throw {
+            Err(value)
+        } else {
+            Ok(value)
+        };
         if self.generator.point() != DONE {
             self.state.set(HAS_AWAITED, false);
             let result = resume(isolate, self.generator, mode, value);
@@ -119,7 +161,11 @@ impl Queue {
         let request = self.first().expect("a request is being served");
         let promise = request.get(PROMISE).expect();
         match settlement {
-            Ok(value) => promise::resolve(isolate, promise, Object::iterator_result(isolate, value, self.generator.point() == DONE).into())?,
+            Ok(value) => promise::resolve(
+                isolate,
+                promise,
+                Object::iterator_result(isolate, value, self.generator.point() == DONE).into(),
+            )?,
             Err(_) => promise::settle(isolate, promise, settlement),
         }
         self.state.set(FIRST, request.get(NEXT));

@@ -34,9 +34,20 @@ macro_rules! function_kind {
     };
 }
 
-pub static GENERATOR_FUNCTION: Subclass = function_kind!(GeneratorFunction, GeneratorFunctionPrototype, "function*", GeneratorPrototype);
-pub static ASYNC_FUNCTION: Subclass = function_kind!(AsyncFunction, AsyncFunctionPrototype, "async function");
-pub static ASYNC_GENERATOR_FUNCTION: Subclass = function_kind!(AsyncGeneratorFunction, AsyncGeneratorFunctionPrototype, "async function*", AsyncGeneratorPrototype);
+pub static GENERATOR_FUNCTION: Subclass = function_kind!(
+    GeneratorFunction,
+    GeneratorFunctionPrototype,
+    "function*",
+    GeneratorPrototype
+);
+pub static ASYNC_FUNCTION: Subclass =
+    function_kind!(AsyncFunction, AsyncFunctionPrototype, "async function");
+pub static ASYNC_GENERATOR_FUNCTION: Subclass = function_kind!(
+    AsyncGeneratorFunction,
+    AsyncGeneratorFunctionPrototype,
+    "async function*",
+    AsyncGeneratorPrototype
+);
 
 pub static PROTOTYPE: Declaration = Declaration::object(&[&[
     link("constructor", Intrinsic::GeneratorFunctionPrototype),
@@ -47,7 +58,12 @@ pub static PROTOTYPE: Declaration = Declaration::object(&[&[
 ]])
 .inheriting(Intrinsic::IteratorPrototype);
 
-pub const NATIVES: &[Property] = &[Property::hosted("resumeGenerator", 4, SOURCE, "resumeGenerator")];
+pub const NATIVES: &[Property] = &[Property::hosted(
+    "resumeGenerator",
+    4,
+    SOURCE,
+    "resumeGenerator",
+)];
 
 /// How a generator is resumed, as `LdaResumeMode` gives it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,10 +74,17 @@ pub enum Mode {
 }
 
 #[inline]
-pub fn resume(isolate: &mut Isolate, generator: Generator, mode: Mode, value: Value) -> JsResult<Value> {
+pub fn resume(
+    isolate: &mut Isolate,
+    generator: Generator,
+    mode: Mode,
+    value: Value,
+) -> JsResult<Value> {
     generator.set_mode(mode as i32);
     generator.set_value(value);
-    generator.function().enter(isolate, generator.into(), Value::UNDEFINED, &[])
+    generator
+        .function()
+        .enter(isolate, generator.into(), Value::UNDEFINED, &[])
 }
 
 /// An async function's promise, which is made when it first comes back.
@@ -74,12 +97,20 @@ fn promise_of(isolate: &Isolate, generator: Generator) -> Promise {
 }
 
 /// `await`, up to the suspension.
-pub fn suspend_until(isolate: &mut Isolate, generator: Generator, awaited: Value) -> JsResult<Value> {
+pub fn suspend_until(
+    isolate: &mut Isolate,
+    generator: Generator,
+    awaited: Value,
+) -> JsResult<Value> {
     if awaited.is_object() {
         let promise = promise::coerce(isolate, awaited)?;
         promise::subscribe(isolate, promise, [generator.into(); 2], Value::UNDEFINED);
     } else {
-        crate::jobs::enqueue(isolate, crate::jobs::Job::Fulfill, [generator.into(), awaited, Value::UNDEFINED]);
+        crate::jobs::enqueue(
+            isolate,
+            crate::jobs::Job::Fulfill,
+            [generator.into(), awaited, Value::UNDEFINED],
+        );
     }
     match async_generator::Queue::of(generator) {
         Some(queue) => {
@@ -91,15 +122,24 @@ pub fn suspend_until(isolate: &mut Isolate, generator: Generator, awaited: Value
 }
 
 /// The rest of `await`.
-pub fn resume_awaiting(isolate: &mut Isolate, generator: Generator, settlement: Settlement) -> JsResult<()> {
-    let (mode, value) = settlement.map_or_else(|reason| (Mode::Throw, reason), |value| (Mode::Next, value));
+pub fn resume_awaiting(
+    isolate: &mut Isolate,
+    generator: Generator,
+    settlement: Settlement,
+) -> JsResult<()> {
+    let (mode, value) =
+        settlement.map_or_else(|reason| (Mode::Throw, reason), |value| (Mode::Next, value));
     match async_generator::Queue::of(generator) {
         Some(queue) => queue.go_on(isolate, mode, value),
         None => resume(isolate, generator, mode, value).map(drop),
     }
 }
 
-pub fn finish_async(isolate: &mut Isolate, generator: Generator, settlement: Settlement) -> JsResult<Value> {
+pub fn finish_async(
+    isolate: &mut Isolate,
+    generator: Generator,
+    settlement: Settlement,
+) -> JsResult<Value> {
     let promise = promise_of(isolate, generator);
     match settlement {
         Ok(value) => promise::resolve(isolate, promise, value)?,

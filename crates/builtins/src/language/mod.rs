@@ -82,7 +82,6 @@ pub fn call_runtime(
         R::ImportMeta => module::meta(isolate),
 
         R::CreateSuppressedError => Ok(error::new_suppressed(isolate, first, arguments[1]).into()),
-
     }
 }
 

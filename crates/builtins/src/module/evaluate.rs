@@ -27,7 +27,11 @@ fn has_await(isolate: &Isolate, module: Module) -> bool {
 
 fn parents(isolate: &Isolate, module: Module) -> List {
     let parents = module.async_parents();
-    FixedArray::collect(isolate, (0..parents.len()).map(|index| parents.fast_element(isolate, index))).into()
+    FixedArray::collect(
+        isolate,
+        (0..parents.len()).map(|index| parents.fast_element(isolate, index)),
+    )
+    .into()
 }
 
 pub(super) fn evaluate(isolate: &mut Isolate, module: Module) -> JsResult<Promise> {
@@ -40,7 +44,9 @@ pub(super) fn evaluate(isolate: &mut Isolate, module: Module) -> JsResult<Promis
     let mut stack = List::new(isolate);
     let result = visit(isolate, module, &mut stack, &mut 0);
     match attempt(isolate, result)? {
-        Ok(()) if status(module) == Status::Evaluated => promise::settle(isolate, promise, Ok(Value::UNDEFINED)),
+        Ok(()) if status(module) == Status::Evaluated => {
+            promise::settle(isolate, promise, Ok(Value::UNDEFINED))
+        }
         Ok(()) => {}
         Err(error) => {
             for unfinished in stack.iter().map(Value::expect::<Module>) {
@@ -54,9 +60,18 @@ pub(super) fn evaluate(isolate: &mut Isolate, module: Module) -> JsResult<Promis
 }
 
 /// InnerModuleEvaluation.
-fn visit(isolate: &mut Isolate, module: Module, stack: &mut List, next_index: &mut i32) -> JsResult<()> {
+fn visit(
+    isolate: &mut Isolate,
+    module: Module,
+    stack: &mut List,
+    next_index: &mut i32,
+) -> JsResult<()> {
     if status(module) >= Status::Evaluating {
-        return if has_failed(module) { Err(isolate.throw(module.error())) } else { Ok(()) };
+        return if has_failed(module) {
+            Err(isolate.throw(module.error()))
+        } else {
+            Ok(())
+        };
     }
     isolate.check_stack()?;
     let index = std::mem::replace(next_index, *next_index + 1);
@@ -84,8 +99,17 @@ fn visit(isolate: &mut Isolate, module: Module, stack: &mut List, next_index: &m
     if module.pending() == 0 {
         execute(isolate, module)?;
     }
-    while module.ancestor_index() == index && let Some(member) = stack.pop().map(Value::expect::<Module>) {
-        set_status(member, if member.async_order() == 0 { Status::Evaluated } else { Status::EvaluatingAsync });
+    while module.ancestor_index() == index
+        && let Some(member) = stack.pop().map(Value::expect::<Module>)
+    {
+        set_status(
+            member,
+            if member.async_order() == 0 {
+                Status::Evaluated
+            } else {
+                Status::EvaluatingAsync
+            },
+        );
         member.set_cycle_root(Some(module));
         if member == module {
             break;
@@ -94,15 +118,25 @@ fn visit(isolate: &mut Isolate, module: Module, stack: &mut List, next_index: &m
     Ok(())
 }
 
-static ON_FULFILLED: NativeFunction = NativeFunction::new("", 0, |isolate, call| fulfilled(isolate, call.captured().expect()).map(|()| Value::UNDEFINED));
-static ON_REJECTED: NativeFunction = NativeFunction::new("", 1, |isolate, call| rejected(isolate, call.captured().expect(), call.argument(0)).map(|()| Value::UNDEFINED));
+static ON_FULFILLED: NativeFunction = NativeFunction::new("", 0, |isolate, call| {
+    fulfilled(isolate, call.captured().expect()).map(|()| Value::UNDEFINED)
+});
+static ON_REJECTED: NativeFunction = NativeFunction::new("", 1, |isolate, call| {
+    rejected(isolate, call.captured().expect(), call.argument(0)).map(|()| Value::UNDEFINED)
+});
 
 /// Runs the body, or starts it if it has an `await`.
 fn execute(isolate: &mut Isolate, module: Module) -> JsResult<()> {
-    let result = generator::resume(isolate, module.generator().expect(), Mode::Next, Value::UNDEFINED)?;
+    let result = generator::resume(
+        isolate,
+        module.generator().expect(),
+        Mode::Next,
+        Value::UNDEFINED,
+    )?;
     module.set_generator(Value::UNDEFINED);
     if has_await(isolate, module) {
-        let handlers = [&ON_FULFILLED, &ON_REJECTED].map(|native| Function::native(isolate, native, module).into());
+        let handlers = [&ON_FULFILLED, &ON_REJECTED]
+            .map(|native| Function::native(isolate, native, module).into());
         promise::subscribe(isolate, result.expect(), handlers, Value::UNDEFINED);
     }
     Ok(())
@@ -112,13 +146,20 @@ fn finish(isolate: &Isolate, module: Module, settlement: promise::Settlement) {
     module.set_async_order(0);
     set_status(module, Status::Evaluated);
     module.set_error(settlement.err().unwrap_or(Value::HOLE));
-    module.promise().into_iter().for_each(|promise| promise::settle(isolate, promise, settlement));
+    module
+        .promise()
+        .into_iter()
+        .for_each(|promise| promise::settle(isolate, promise, settlement));
 }
 
 /// GatherAvailableAncestors. It never collects, so `ready` may hold modules.
 fn gather_ready(isolate: &Isolate, module: Module, ready: &mut Vec<Module>) -> JsResult<()> {
     isolate.check_stack()?;
-    for parent in parents(isolate, module).iter().map(Value::expect::<Module>).filter(|&parent| !has_failed(cycle_root(parent))) {
+    for parent in parents(isolate, module)
+        .iter()
+        .map(Value::expect::<Module>)
+        .filter(|&parent| !has_failed(cycle_root(parent)))
+    {
         parent.set_pending(parent.pending() - 1);
         if parent.pending() == 0 {
             ready.push(parent);
@@ -140,7 +181,11 @@ fn fulfilled(isolate: &mut Isolate, module: Module) -> JsResult<()> {
     gather_ready(isolate, module, &mut ready)?;
     ready.sort_by_key(|parent| parent.async_order());
     let ready = FixedArray::collect(isolate, ready.into_iter().map(Value::from));
-    for parent in ready.iter().map(Value::expect::<Module>).filter(|&parent| status(parent) != Status::Evaluated) {
+    for parent in ready
+        .iter()
+        .map(Value::expect::<Module>)
+        .filter(|&parent| status(parent) != Status::Evaluated)
+    {
         let result = execute(isolate, parent);
         match attempt(isolate, result)? {
             Ok(()) if has_await(isolate, parent) => {}
@@ -158,5 +203,7 @@ fn rejected(isolate: &Isolate, module: Module, error: Value) -> JsResult<()> {
     }
     isolate.check_stack()?;
     finish(isolate, module, Err(error));
-    parents(isolate, module).iter().try_for_each(|parent| rejected(isolate, parent.expect(), error))
+    parents(isolate, module)
+        .iter()
+        .try_for_each(|parent| rejected(isolate, parent.expect(), error))
 }

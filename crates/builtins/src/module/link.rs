@@ -14,27 +14,63 @@ pub(super) enum Resolution {
 }
 
 /// ResolveExport. It never collects, so `visited` may hold modules.
-pub(super) fn resolve_export(isolate: &Isolate, module: Module, name: &Text, visited: &mut Vec<(Module, Text)>) -> JsResult<Resolution> {
+pub(super) fn resolve_export(
+    isolate: &Isolate,
+    module: Module,
+    name: &Text,
+    visited: &mut Vec<(Module, Text)>,
+) -> JsResult<Resolution> {
     isolate.check_stack()?;
-    let own = |local: &Text| key_of(isolate, local).as_name().and_then(|name| module.bindings().binding(isolate, name)).map_or(Resolution::Absent, |(cell, _)| Resolution::Found(cell));
-    let Some(template) = template(isolate, module) else { return Ok(own(name)) };
-    if visited.iter().any(|(earlier, asked)| *earlier == module && asked == name) {
+    let own = |local: &Text| {
+        key_of(isolate, local)
+            .as_name()
+            .and_then(|name| module.bindings().binding(isolate, name))
+            .map_or(Resolution::Absent, |(cell, _)| Resolution::Found(cell))
+    };
+    let Some(template) = template(isolate, module) else {
+        return Ok(own(name));
+    };
+    if visited
+        .iter()
+        .any(|(earlier, asked)| *earlier == module && asked == name)
+    {
         return Ok(Resolution::Absent);
     }
     visited.push((module, name.clone()));
     for export in &template.exports {
         match export {
-            ModuleExport::Local { name: exported, local } if exported == name => return Ok(own(local)),
-            ModuleExport::Indirect { name: exported, request, imported, .. } if exported == name => return resolve_import(isolate, requested(module, *request), imported.as_ref(), visited),
+            ModuleExport::Local {
+                name: exported,
+                local,
+            } if exported == name => return Ok(own(local)),
+            ModuleExport::Indirect {
+                name: exported,
+                request,
+                imported,
+                ..
+            } if exported == name => {
+                return resolve_import(
+                    isolate,
+                    requested(module, *request),
+                    imported.as_ref(),
+                    visited,
+                );
+            }
             _ => {}
         }
     }
     let mut resolution = Resolution::Absent;
-    for export in template.exports.iter().filter(|_| key_of(isolate, name) != names::DEFAULT) {
+    for export in template
+        .exports
+        .iter()
+        .filter(|_| key_of(isolate, name) != names::DEFAULT)
+    {
         if let ModuleExport::Star { request } = export {
             match resolve_export(isolate, requested(module, *request), name, visited)? {
                 Resolution::Absent => {}
-                found if resolution == Resolution::Absent || resolution == found => resolution = found,
+                found if resolution == Resolution::Absent || resolution == found => {
+                    resolution = found
+                }
                 _ => return Ok(Resolution::Ambiguous),
             }
         }
@@ -42,7 +78,12 @@ pub(super) fn resolve_export(isolate: &Isolate, module: Module, name: &Text, vis
     Ok(resolution)
 }
 
-fn resolve_import(isolate: &Isolate, from: Module, imported: Option<&Text>, visited: &mut Vec<(Module, Text)>) -> JsResult<Resolution> {
+fn resolve_import(
+    isolate: &Isolate,
+    from: Module,
+    imported: Option<&Text>,
+    visited: &mut Vec<(Module, Text)>,
+) -> JsResult<Resolution> {
     match imported {
         Some(name) => resolve_export(isolate, from, name, visited),
         None => namespace::cell_of(isolate, from).map(Resolution::Found),
@@ -54,7 +95,10 @@ fn unlinked(isolate: &mut Isolate, module: Module, found: &mut List) -> JsResult
         isolate.check_stack()?;
         set_status(module, Status::Linked);
         found.push(isolate, module)?;
-        module.requested().iter().try_for_each(|needed| unlinked(isolate, needed.expect(), found))?;
+        module
+            .requested()
+            .iter()
+            .try_for_each(|needed| unlinked(isolate, needed.expect(), found))?;
     }
     Ok(())
 }
@@ -62,32 +106,70 @@ fn unlinked(isolate: &mut Isolate, module: Module, found: &mut List) -> JsResult
 /// Links all of a loaded graph, or none of it.
 pub(super) fn link(isolate: &mut Isolate, root: Module) -> JsResult<()> {
     let mut found = List::new(isolate);
-    let result = unlinked(isolate, root, &mut found).and_then(|()| found.iter().rev().try_for_each(|module| bind_imports(isolate, module.expect())));
-    let result = result.and_then(|()| found.iter().try_for_each(|module| hoist(isolate, module.expect())));
+    let result = unlinked(isolate, root, &mut found).and_then(|()| {
+        found
+            .iter()
+            .rev()
+            .try_for_each(|module| bind_imports(isolate, module.expect()))
+    });
+    let result = result.and_then(|()| {
+        found
+            .iter()
+            .try_for_each(|module| hoist(isolate, module.expect()))
+    });
     if result.is_err() {
-        found.iter().for_each(|module| set_status(module.expect(), Status::Unlinked));
+        found
+            .iter()
+            .for_each(|module| set_status(module.expect(), Status::Unlinked));
     }
     result
 }
 
 fn bind_imports(isolate: &Isolate, module: Module) -> JsResult<()> {
-    let (template, script) = template(isolate, module).zip(module.script()).expect("only source needs linking");
+    let (template, script) = template(isolate, module)
+        .zip(module.script())
+        .expect("only source needs linking");
     let require = |request: u32, imported: &Option<Text>, position: u32| {
-        let (specifier, name) = (&template.requests[request as usize].specifier, imported.clone().unwrap_or_default());
-        let message = match resolve_import(isolate, requested(module, request), imported.as_ref(), &mut Vec::new())? {
+        let (specifier, name) = (
+            &template.requests[request as usize].specifier,
+            imported.clone().unwrap_or_default(),
+        );
+        let message = match resolve_import(
+            isolate,
+            requested(module, request),
+            imported.as_ref(),
+            &mut Vec::new(),
+        )? {
             Resolution::Found(cell) => return Ok(cell),
-            Resolution::Absent => format!("The requested module '{specifier}' does not provide an export named '{name}'"),
-            Resolution::Ambiguous => format!("The requested module '{specifier}' contains conflicting star exports for name '{name}'"),
+            Resolution::Absent => format!(
+                "The requested module '{specifier}' does not provide an export named '{name}'"
+            ),
+            Resolution::Ambiguous => format!(
+                "The requested module '{specifier}' contains conflicting star exports for name '{name}'"
+            ),
         };
-        Err(isolate.throw_at(isolate.new_error(Intrinsic::SyntaxErrorPrototype, &message), script, position))
+        Err(isolate.throw_at(
+            isolate.new_error(Intrinsic::SyntaxErrorPrototype, &message),
+            script,
+            position,
+        ))
     };
     for export in &template.exports {
-        if let ModuleExport::Indirect { request, imported, position, .. } = export {
+        if let ModuleExport::Indirect {
+            request,
+            imported,
+            position,
+            ..
+        } = export
+        {
             require(*request, imported, *position)?;
         }
     }
     for import in &template.imports {
-        let (cell, name) = (require(import.request, &import.imported, import.position)?, key_of(isolate, &import.local).name());
+        let (cell, name) = (
+            require(import.request, &import.imported, import.position)?,
+            key_of(isolate, &import.local).name(),
+        );
         if module.bindings().binding(isolate, name).is_none() {
             module.bindings().bind_cell(isolate, name, cell, false);
         }
@@ -97,7 +179,9 @@ fn bind_imports(isolate: &Isolate, module: Module) -> JsResult<()> {
 
 /// The first call makes the module's functions, which a cycle may use before its body has run.
 fn hoist(isolate: &mut Isolate, module: Module) -> JsResult<()> {
-    let (template, script) = template(isolate, module).zip(module.script()).expect("only source needs linking");
+    let (template, script) = template(isolate, module)
+        .zip(module.script())
+        .expect("only source needs linking");
     let function = isolate.instantiate(script, template.function.clone(), Value::ZERO);
     module.set_generator(function.as_value().call(isolate, Value::UNDEFINED, &[])?);
     Ok(())

@@ -9,7 +9,12 @@ use super::link::{Resolution, resolve_export};
 use super::{key_of, requested, table_name, template};
 
 /// GetExportedNames. It never collects, so `visited` may hold modules.
-fn exported_names(isolate: &Isolate, module: Module, visited: &mut Vec<Module>, names: &mut HashSet<Text>) -> JsResult<()> {
+fn exported_names(
+    isolate: &Isolate,
+    module: Module,
+    visited: &mut Vec<Module>,
+    names: &mut HashSet<Text>,
+) -> JsResult<()> {
     isolate.check_stack()?;
     if visited.contains(&module) {
         return Ok(());
@@ -21,8 +26,12 @@ fn exported_names(isolate: &Isolate, module: Module, visited: &mut Vec<Module>, 
     };
     for export in &template.exports {
         match export {
-            ModuleExport::Local { name, .. } | ModuleExport::Indirect { name, .. } => drop(names.insert(name.clone())),
-            ModuleExport::Star { request } => exported_names(isolate, requested(module, *request), visited, names)?,
+            ModuleExport::Local { name, .. } | ModuleExport::Indirect { name, .. } => {
+                drop(names.insert(name.clone()))
+            }
+            ModuleExport::Star { request } => {
+                exported_names(isolate, requested(module, *request), visited, names)?
+            }
         }
     }
     Ok(())
@@ -33,8 +42,13 @@ pub(super) fn cell_of(isolate: &Isolate, module: Module) -> JsResult<PropertyCel
     if let Some(cell) = module.namespace() {
         return Ok(cell);
     }
-    let blueprint = Blueprint::new(InstanceType::ModuleNamespace).elements(ElementsKind::Exotic).flags(ShapeFlags::EXOTIC);
-    let namespace: ModuleNamespace = Object::allocate(isolate, Shape::root(isolate, Value::NULL, blueprint)).as_value().expect();
+    let blueprint = Blueprint::new(InstanceType::ModuleNamespace)
+        .elements(ElementsKind::Exotic)
+        .flags(ShapeFlags::EXOTIC);
+    let namespace: ModuleNamespace =
+        Object::allocate(isolate, Shape::root(isolate, Value::NULL, blueprint))
+            .as_value()
+            .expect();
     namespace.set_exports(Object::new_bindings(isolate));
     namespace.set_keys(FixedArray::empty(isolate));
     let cell = PropertyCell::new(isolate, namespace.into());
@@ -47,7 +61,9 @@ pub(super) fn cell_of(isolate: &Isolate, module: Module) -> JsResult<PropertyCel
     for name in &names {
         if let Resolution::Found(cell) = resolve_export(isolate, module, name, &mut Vec::new())? {
             let key = key_of(isolate, name);
-            namespace.exports().bind_cell(isolate, table_name(isolate, key), cell, false);
+            namespace
+                .exports()
+                .bind_cell(isolate, table_name(isolate, key), cell, false);
             keys.push(key.pack(isolate));
         }
     }
@@ -57,7 +73,14 @@ pub(super) fn cell_of(isolate: &Isolate, module: Module) -> JsResult<PropertyCel
 }
 
 fn export(isolate: &Isolate, object: Object, key: PropertyKey) -> Option<PropertyCell> {
-    Some(object.as_value().expect::<ModuleNamespace>().exports().binding(isolate, table_name(isolate, key))?.0)
+    Some(
+        object
+            .as_value()
+            .expect::<ModuleNamespace>()
+            .exports()
+            .binding(isolate, table_name(isolate, key))?
+            .0,
+    )
 }
 
 fn refuse_unless(is_allowed: bool, refusal: Refusal) -> JsResult<Outcome> {
@@ -83,33 +106,80 @@ impl Exotic for NamespaceMethods {
         Ok(Ok(()))
     }
 
-    fn get_own_property(&self, isolate: &mut Isolate, object: Object, key: PropertyKey) -> JsResult<Option<OwnProperty>> {
+    fn get_own_property(
+        &self,
+        isolate: &mut Isolate,
+        object: Object,
+        key: PropertyKey,
+    ) -> JsResult<Option<OwnProperty>> {
         if key == names::SYMBOL_TO_STRING_TAG {
-            return Ok(Some(OwnProperty { value: isolate.intern_str("Module").into(), details: Details::empty() }));
+            return Ok(Some(OwnProperty {
+                value: isolate.intern_str("Module").into(),
+                details: Details::empty(),
+            }));
         }
         match export(isolate, object, key).map(|cell| cell.get(isolate)) {
-            Some(value) if value.is_hole() => Err(isolate.reference_error(format!("Cannot access '{}' before initialization", key.describe(isolate)))),
-            value => Ok(value.map(|value| OwnProperty { value, details: Details::WRITABLE | Details::ENUMERABLE })),
+            Some(value) if value.is_hole() => Err(isolate.reference_error(format!(
+                "Cannot access '{}' before initialization",
+                key.describe(isolate)
+            ))),
+            value => Ok(value.map(|value| OwnProperty {
+                value,
+                details: Details::WRITABLE | Details::ENUMERABLE,
+            })),
         }
     }
 
-    fn define_own_property(&self, isolate: &mut Isolate, object: Object, key: PropertyKey, descriptor: Descriptor) -> JsResult<Outcome> {
+    fn define_own_property(
+        &self,
+        isolate: &mut Isolate,
+        object: Object,
+        key: PropertyKey,
+        descriptor: Descriptor,
+    ) -> JsResult<Outcome> {
         let Some(current) = self.get_own_property(isolate, object, key)? else {
             return Ok(Err(Refusal::NotExtensible));
         };
-        let keeps_value = descriptor.value.is_none_or(|value| value.same_value(isolate, current.value));
-        refuse_unless(descriptor.is_compatible(isolate, current) && keeps_value && descriptor.writable != Some(!current.is_writable()), Refusal::Redefine)
+        let keeps_value = descriptor
+            .value
+            .is_none_or(|value| value.same_value(isolate, current.value));
+        refuse_unless(
+            descriptor.is_compatible(isolate, current)
+                && keeps_value
+                && descriptor.writable != Some(!current.is_writable()),
+            Refusal::Redefine,
+        )
     }
 
-    fn has_property(&self, isolate: &mut Isolate, object: Object, key: PropertyKey) -> JsResult<bool> {
+    fn has_property(
+        &self,
+        isolate: &mut Isolate,
+        object: Object,
+        key: PropertyKey,
+    ) -> JsResult<bool> {
         Ok(key == names::SYMBOL_TO_STRING_TAG || export(isolate, object, key).is_some())
     }
 
-    fn get(&self, isolate: &mut Isolate, object: Object, key: PropertyKey, _: Value) -> JsResult<Value> {
-        Ok(self.get_own_property(isolate, object, key)?.map_or(Value::UNDEFINED, |property| property.value))
+    fn get(
+        &self,
+        isolate: &mut Isolate,
+        object: Object,
+        key: PropertyKey,
+        _: Value,
+    ) -> JsResult<Value> {
+        Ok(self
+            .get_own_property(isolate, object, key)?
+            .map_or(Value::UNDEFINED, |property| property.value))
     }
 
-    fn set(&self, _: &mut Isolate, _: Object, _: PropertyKey, _: Value, _: Value) -> JsResult<Outcome> {
+    fn set(
+        &self,
+        _: &mut Isolate,
+        _: Object,
+        _: PropertyKey,
+        _: Value,
+        _: Value,
+    ) -> JsResult<Outcome> {
         Ok(Err(Refusal::ReadOnly))
     }
 
@@ -118,6 +188,10 @@ impl Exotic for NamespaceMethods {
     }
 
     fn own_keys(&self, isolate: &mut Isolate, object: Object) -> JsResult<List> {
-        Ok(FixedArray::collect(isolate, object.as_value().expect::<ModuleNamespace>().keys().iter()).into())
+        Ok(FixedArray::collect(
+            isolate,
+            object.as_value().expect::<ModuleNamespace>().keys().iter(),
+        )
+        .into())
     }
 }

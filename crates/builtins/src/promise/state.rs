@@ -23,12 +23,20 @@ const TAKER: u32 = 3;
 
 #[inline]
 pub(super) fn plain_shape(isolate: &Isolate) -> Shape {
-    isolate.realm().cached(Cached::Promise, || Shape::root(isolate, isolate.intrinsic(Intrinsic::PromisePrototype), Blueprint::new(InstanceType::Promise)))
+    isolate.realm().cached(Cached::Promise, || {
+        Shape::root(
+            isolate,
+            isolate.intrinsic(Intrinsic::PromisePrototype),
+            Blueprint::new(InstanceType::Promise),
+        )
+    })
 }
 
 #[inline]
 pub fn new_promise(isolate: &Isolate) -> Promise {
-    Object::allocate(isolate, plain_shape(isolate)).as_value().expect()
+    Object::allocate(isolate, plain_shape(isolate))
+        .as_value()
+        .expect()
 }
 
 /// None while it is pending.
@@ -43,11 +51,19 @@ pub fn settlement_of(promise: Promise) -> Option<Settlement> {
 /// Turns an exception into a reason. A termination goes on.
 #[inline]
 pub(crate) fn attempt<T>(isolate: &Isolate, result: JsResult<T>) -> JsResult<Result<T, Value>> {
-    result.map_or_else(|thrown| isolate.catch(thrown).map(Err), |value| Ok(Ok(value)))
+    result.map_or_else(
+        |thrown| isolate.catch(thrown).map(Err),
+        |value| Ok(Ok(value)),
+    )
 }
 
 #[inline]
-fn schedule(isolate: &Isolate, [on_fulfilled, on_rejected]: [Value; 2], taker: Value, settlement: Settlement) {
+fn schedule(
+    isolate: &Isolate,
+    [on_fulfilled, on_rejected]: [Value; 2],
+    taker: Value,
+    settlement: Settlement,
+) {
     match settlement {
         Ok(value) => jobs::enqueue(isolate, Job::Fulfill, [on_fulfilled, value, taker]),
         Err(reason) => jobs::enqueue(isolate, Job::Reject, [on_rejected, reason, taker]),
@@ -56,7 +72,11 @@ fn schedule(isolate: &Isolate, [on_fulfilled, on_rejected]: [Value; 2], taker: V
 
 /// FulfillPromise or RejectPromise, for one that is pending.
 pub fn settle(isolate: &Isolate, promise: Promise, settlement: Settlement) {
-    promise.set_state(if settlement.is_ok() { FULFILLED } else { REJECTED });
+    promise.set_state(if settlement.is_ok() {
+        FULFILLED
+    } else {
+        REJECTED
+    });
     promise.set_result(settlement.unwrap_or_else(|reason| reason));
     let (mut newest, mut oldest) = (promise.reactions(), Value::ZERO);
     promise.set_reactions(Value::ZERO);
@@ -65,18 +85,31 @@ pub fn settle(isolate: &Isolate, promise: Promise, settlement: Settlement) {
         reaction.set(NEXT, std::mem::replace(&mut oldest, reaction.into()));
     }
     while let Some(reaction) = oldest.cast::<FixedArray>() {
-        schedule(isolate, [reaction.get(ON_FULFILLED), reaction.get(ON_REJECTED)], reaction.get(TAKER), settlement);
+        schedule(
+            isolate,
+            [reaction.get(ON_FULFILLED), reaction.get(ON_REJECTED)],
+            reaction.get(TAKER),
+            settlement,
+        );
         oldest = reaction.get(NEXT);
     }
     if settlement.is_err() && promise.is_handled() == 0 {
-        let earlier = unhandled_rejections(isolate).next().map_or(Value::ZERO, Value::from);
-        isolate.set_root(Root::RejectedPromises, FixedArray::from_values(isolate, &[earlier, promise.into()]));
+        let earlier = unhandled_rejections(isolate)
+            .next()
+            .map_or(Value::ZERO, Value::from);
+        isolate.set_root(
+            Root::RejectedPromises,
+            FixedArray::from_values(isolate, &[earlier, promise.into()]),
+        );
     }
 }
 
 /// The links, each of the one before and a promise, whose promises still have no handler.
 fn unhandled_rejections(isolate: &Isolate) -> impl Iterator<Item = FixedArray> {
-    let links = std::iter::successors(isolate.root(Root::RejectedPromises).cast(), |link: &FixedArray| link.get(0).cast());
+    let links = std::iter::successors(
+        isolate.root(Root::RejectedPromises).cast(),
+        |link: &FixedArray| link.get(0).cast(),
+    );
     links.filter(|link| link.get(1).expect::<Promise>().is_handled() == 0)
 }
 
@@ -91,11 +124,15 @@ pub fn take_unhandled_rejection(isolate: &Isolate) -> Option<Value> {
 pub fn resolve(isolate: &mut Isolate, promise: Promise, resolution: Value) -> JsResult<()> {
     let then = match resolution.as_object() {
         None => Ok(Value::UNDEFINED),
-        Some(_) if resolution == promise.into() => Err(isolate.type_error("Chaining cycle detected for promise #<Promise>")),
+        Some(_) if resolution == promise.into() => {
+            Err(isolate.type_error("Chaining cycle detected for promise #<Promise>"))
+        }
         Some(thenable) => thenable.get(isolate, names::THEN),
     };
     match attempt(isolate, then)? {
-        Ok(then) if then.is_callable() => jobs::enqueue(isolate, Job::Adopt, [promise.into(), resolution, then]),
+        Ok(then) if then.is_callable() => {
+            jobs::enqueue(isolate, Job::Adopt, [promise.into(), resolution, then])
+        }
         Ok(_) => settle(isolate, promise, Ok(resolution)),
         Err(reason) => settle(isolate, promise, Err(reason)),
     }
@@ -111,11 +148,17 @@ fn claim(call: &Call) -> Option<Promise> {
 }
 
 static RESOLVE: NativeFunction = NativeFunction::new("", 1, |isolate, call| {
-    claim(call).map_or(Ok(()), |promise| resolve(isolate, promise, call.argument(0))).map(|()| Value::UNDEFINED)
+    claim(call)
+        .map_or(Ok(()), |promise| {
+            resolve(isolate, promise, call.argument(0))
+        })
+        .map(|()| Value::UNDEFINED)
 });
 
 static REJECT: NativeFunction = NativeFunction::new("", 1, |isolate, call| {
-    claim(call).into_iter().for_each(|promise| settle(isolate, promise, Err(call.argument(0))));
+    claim(call)
+        .into_iter()
+        .for_each(|promise| settle(isolate, promise, Err(call.argument(0))));
     Ok(Value::UNDEFINED)
 });
 
@@ -125,21 +168,39 @@ pub(super) fn resolving_functions(isolate: &Isolate, promise: Promise) -> [Value
 }
 
 /// Calls an executor or a `then` with resolving functions, and rejects if it throws.
-pub(super) fn run_resolver(isolate: &mut Isolate, promise: Promise, resolver: Value, this: Value) -> JsResult<()> {
+pub(super) fn run_resolver(
+    isolate: &mut Isolate,
+    promise: Promise,
+    resolver: Value,
+    this: Value,
+) -> JsResult<()> {
     let functions = resolving_functions(isolate, promise);
     let result = resolver.call(isolate, this, &functions);
     match attempt(isolate, result)? {
         Ok(_) => Ok(()),
-        Err(reason) => functions[1].call(isolate, Value::UNDEFINED, &[reason]).map(drop),
+        Err(reason) => functions[1]
+            .call(isolate, Value::UNDEFINED, &[reason])
+            .map(drop),
     }
 }
 
 /// NewPromiseResolveThenableJob.
-pub(crate) fn adopt(isolate: &mut Isolate, promise: Promise, thenable: Value, then: Value) -> JsResult<()> {
-    let site = then.cast().map(Function::site).filter(|site| site.holder_intrinsic() == Intrinsic::PromisePrototype && site.realm() == isolate.realm());
-    let is_original = site.and_then(ClosureSite::native_function).is_some_and(|native| native.name == "then");
+pub(crate) fn adopt(
+    isolate: &mut Isolate,
+    promise: Promise,
+    thenable: Value,
+    then: Value,
+) -> JsResult<()> {
+    let site = then.cast().map(Function::site).filter(|site| {
+        site.holder_intrinsic() == Intrinsic::PromisePrototype && site.realm() == isolate.realm()
+    });
+    let is_original = site
+        .and_then(ClosureSite::native_function)
+        .is_some_and(|native| native.name == "then");
     match thenable.cast::<Promise>() {
-        Some(source) if is_original && super::is_plain(isolate, *source) => subscribe(isolate, source, [Value::UNDEFINED; 2], promise.into()),
+        Some(source) if is_original && super::is_plain(isolate, *source) => {
+            subscribe(isolate, source, [Value::UNDEFINED; 2], promise.into())
+        }
         _ => run_resolver(isolate, promise, then, thenable)?,
     }
     Ok(())
@@ -151,23 +212,46 @@ pub(crate) fn subscribe(isolate: &Isolate, promise: Promise, handlers: [Value; 2
     promise.set_is_handled(1);
     match settlement_of(promise) {
         Some(settlement) => schedule(isolate, handlers, taker, settlement),
-        None => promise.set_reactions(FixedArray::from_values(isolate, &[promise.reactions(), handlers[0], handlers[1], taker]).into()),
+        None => promise.set_reactions(
+            FixedArray::from_values(
+                isolate,
+                &[promise.reactions(), handlers[0], handlers[1], taker],
+            )
+            .into(),
+        ),
     }
 }
 
 /// NewPromiseReactionJob.
-pub(crate) fn react(isolate: &mut Isolate, handler: Value, mut settlement: Settlement, taker: Value) -> JsResult<()> {
+pub(crate) fn react(
+    isolate: &mut Isolate,
+    handler: Value,
+    mut settlement: Settlement,
+    taker: Value,
+) -> JsResult<()> {
     if let Some(generator) = handler.cast() {
         return generator::resume_awaiting(isolate, generator, settlement);
     }
     if !handler.is_undefined() {
-        let result = handler.call(isolate, Value::UNDEFINED, &[settlement.unwrap_or_else(|reason| reason)]);
+        let result = handler.call(
+            isolate,
+            Value::UNDEFINED,
+            &[settlement.unwrap_or_else(|reason| reason)],
+        );
         settlement = attempt(isolate, result)?;
     }
-    match (taker.cast::<Promise>(), taker.cast::<FixedArray>(), settlement) {
+    match (
+        taker.cast::<Promise>(),
+        taker.cast::<FixedArray>(),
+        settlement,
+    ) {
         (Some(promise), _, Ok(value)) => resolve(isolate, promise, value)?,
         (Some(promise), _, Err(_)) => settle(isolate, promise, settlement),
-        (_, Some(functions), Ok(value) | Err(value)) => drop(functions.get(settlement.is_err().into()).call(isolate, Value::UNDEFINED, &[value])?),
+        (_, Some(functions), Ok(value) | Err(value)) => drop(
+            functions
+                .get(settlement.is_err().into())
+                .call(isolate, Value::UNDEFINED, &[value])?,
+        ),
         (None, None, _) => {}
     }
     Ok(())

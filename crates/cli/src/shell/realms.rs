@@ -9,24 +9,37 @@ use super::{define, with_methods};
 static REALM: &[NativeFunction] = &[
     NativeFunction::new("create", 0, create),
     NativeFunction::new("createAllowCrossRealmAccess", 0, create),
-    NativeFunction::new("global", 1, |isolate, call| Ok(numbered(isolate, call)?.1.global_object().into())),
+    NativeFunction::new("global", 1, |isolate, call| {
+        Ok(numbered(isolate, call)?.1.global_object().into())
+    }),
     NativeFunction::new("eval", 2, |isolate, call| {
         let (_, realm) = numbered(isolate, call)?;
         isolate.in_realm(realm, |isolate| evaluate(isolate, call.argument(1)))
     }),
     NativeFunction::new("dispose", 1, |isolate, call| {
         let (id, _) = numbered(isolate, call)?;
-        isolate.extension::<Realms>().0.borrow_mut()[id].take().map(|realm| isolate.release(realm));
+        isolate.extension::<Realms>().0.borrow_mut()[id]
+            .take()
+            .map(|realm| isolate.release(realm));
         Ok(Value::UNDEFINED)
     }),
 ];
 
 static TEST262: &[NativeFunction] = &[
-    NativeFunction::new("createRealm", 0, |isolate, _| Ok(new_realm(isolate).1.into())),
-    NativeFunction::new("evalScript", 1, |isolate, call| evaluate(isolate, call.argument(0))),
+    NativeFunction::new("createRealm", 0, |isolate, _| {
+        Ok(new_realm(isolate).1.into())
+    }),
+    NativeFunction::new("evalScript", 1, |isolate, call| {
+        evaluate(isolate, call.argument(0))
+    }),
     NativeFunction::new("detachArrayBuffer", 1, |isolate, call| {
-        let buffer = call.argument(0).cast::<ArrayBuffer>().filter(|buffer| !buffer.is_shared());
-        buffer.ok_or_else(|| isolate.type_error("Only an ArrayBuffer can be detached"))?.detach(isolate);
+        let buffer = call
+            .argument(0)
+            .cast::<ArrayBuffer>()
+            .filter(|buffer| !buffer.is_shared());
+        buffer
+            .ok_or_else(|| isolate.type_error("Only an ArrayBuffer can be detached"))?
+            .detach(isolate);
         Ok(Value::NULL)
     }),
     NativeFunction::new("gc", 0, |isolate, _| {
@@ -48,8 +61,16 @@ pub fn install(isolate: &Isolate) -> Object {
     if realms.is_empty() {
         realms.push(Some(isolate.retain(realm)));
     }
-    let (global, test262) = (realm.global_object(), with_methods(isolate, Object::new(isolate), TEST262));
-    define(isolate, global, "Realm", with_methods(isolate, Object::new(isolate), REALM));
+    let (global, test262) = (
+        realm.global_object(),
+        with_methods(isolate, Object::new(isolate), TEST262),
+    );
+    define(
+        isolate,
+        global,
+        "Realm",
+        with_methods(isolate, Object::new(isolate), REALM),
+    );
     define(isolate, global, "$262", test262);
     define(isolate, test262, "global", global);
     define(isolate, test262, "IsHTMLDDA", document_all(isolate));
@@ -58,9 +79,23 @@ pub fn install(isolate: &Isolate) -> Object {
 
 /// A function that passes for undefined, as `document.all` does.
 fn document_all(isolate: &Isolate) -> Function {
-    let blueprint = Blueprint::new(InstanceType::Function).flags(ShapeFlags::CALLABLE | ShapeFlags::UNDETECTABLE);
-    let function: Function = Object::allocate(isolate, Shape::root(isolate, isolate.intrinsic(Intrinsic::ObjectPrototype), blueprint)).as_value().expect();
-    function.set_site(ClosureSite::of_native(isolate, isolate.realm(), &DOCUMENT_ALL));
+    let blueprint = Blueprint::new(InstanceType::Function)
+        .flags(ShapeFlags::CALLABLE | ShapeFlags::UNDETECTABLE);
+    let function: Function = Object::allocate(
+        isolate,
+        Shape::root(
+            isolate,
+            isolate.intrinsic(Intrinsic::ObjectPrototype),
+            blueprint,
+        ),
+    )
+    .as_value()
+    .expect();
+    function.set_site(ClosureSite::of_native(
+        isolate,
+        isolate.realm(),
+        &DOCUMENT_ALL,
+    ));
     function
 }
 
@@ -81,8 +116,16 @@ fn create(isolate: &mut Isolate, _: &Call) -> JsResult<Value> {
 
 fn numbered(isolate: &mut Isolate, call: &Call) -> JsResult<(usize, Realm)> {
     let id = call.argument(0).to_uint32(isolate)? as usize;
-    let realm = isolate.extension::<Realms>().0.borrow().get(id).and_then(|realm| Some(isolate.retained(realm.as_ref()?).expect()));
-    Ok((id, realm.ok_or_else(|| isolate.type_error("Invalid realm index"))?))
+    let realm = isolate
+        .extension::<Realms>()
+        .0
+        .borrow()
+        .get(id)
+        .and_then(|realm| Some(isolate.retained(realm.as_ref()?).expect()));
+    Ok((
+        id,
+        realm.ok_or_else(|| isolate.type_error("Invalid realm index"))?,
+    ))
 }
 
 fn evaluate(isolate: &mut Isolate, source: Value) -> JsResult<Value> {

@@ -59,6 +59,7 @@ impl Isolate {
             stack_limit,
             allow_natives_syntax: self.options.allow_natives_syntax || script.is_builtin(self),
             eager: false,
+            use_strict: script.is_builtin(self),
             validate_regexp: Some(&|pattern, flags| validate_regexp(pattern, flags, stack_limit)),
         };
         compile(script.source(self).into(), options).map_err(|error| match error.kind {
@@ -86,16 +87,29 @@ impl Isolate {
     }
 
     /// Gives the script as a function, to be called with the global object as `this`.
-    pub fn compile_script(&mut self, source: Text, name: Value) -> JsResult<Function> {
+    pub fn compile_script(
+        &mut self,
+        source: Text,
+        name: Value,
+        use_strict: bool,
+    ) -> JsResult<Function> {
         let script = Script::new(self, source, name, ScriptKind::Classic);
-        let template = self.run_front_end(script, front::compile_script)?;
+        let template = self.run_front_end(script, |source, options| {
+            front::compile_script(
+                source,
+                front::Options {
+                    use_strict,
+                    ..options
+                },
+            )
+        })?;
         Ok(self.instantiate(script, template, Value::ZERO))
     }
 
     /// Gives the script's completion value.
     pub fn run_script(&mut self, source: Text, name: Value) -> JsResult<Value> {
         let global = self.realm().global_object().into();
-        self.compile_script(source, name)?
+        self.compile_script(source, name, false)?
             .as_value()
             .call(self, global, &[])
     }
@@ -211,10 +225,7 @@ impl ClosureSite {
         else {
             return;
         };
-        let source = format!(
-            "'use strict';{}",
-            (isolate.library.hosted_source)(file, function)
-        );
+        let source = (isolate.library.hosted_source)(file, function);
         let script = Script::new(
             isolate,
             source.as_str().into(),

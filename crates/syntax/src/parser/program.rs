@@ -18,6 +18,8 @@ pub struct Options<'s> {
     pub allow_natives_syntax: bool,
     /// Parse every function fully, leaving none lazy.
     pub eager: bool,
+    /// Parse a script as if it began with `"use strict"`.
+    pub use_strict: bool,
     pub validate_regexp: Option<RegExpValidator<'s>>,
 }
 
@@ -103,7 +105,10 @@ pub fn parse<'a, 's>(
         this_assignments: 0,
     };
     let root = match goal {
-        Goal::Script => parser.script(ScopeKind::Script),
+        Goal::Script => {
+            parser.context.is_strict = options.use_strict;
+            parser.script(ScopeKind::Script)
+        }
         Goal::Module => parser.module(),
         Goal::Eval { outer, is_strict } => {
             parser.context = eval_context(outer, is_strict);
