@@ -38,6 +38,10 @@ pub fn declaration(intrinsic: Intrinsic) -> &'static Declaration {
         I::AsyncFromSyncIteratorPrototype => &generator::async_iterator::FROM_SYNC_PROTOTYPE,
         I::Proxy => &proxy::CONSTRUCTOR,
 
+        I::RegExp => &regexp::CONSTRUCTOR,
+        I::RegExpPrototype => &regexp::PROTOTYPE,
+        I::RegExpStringIteratorPrototype => &regexp::iterator::PROTOTYPE,
+
         I::ArrayBuffer => &buffer::CONSTRUCTOR,
         I::ArrayBufferPrototype => &buffer::PROTOTYPE,
         I::SharedArrayBuffer => &buffer::SHARED_CONSTRUCTOR,

@@ -30,6 +30,7 @@ mod object;
 pub mod promise;
 mod proxy;
 mod reflect;
+mod regexp;
 mod string;
 mod symbol;
 mod typed_array;
@@ -44,6 +45,6 @@ pub static LIBRARY: Library = Library {
     proxy: &proxy::Traps,
     module_namespace: &module::NamespaceMethods,
     hosted_source: hosted::source,
-    create_regexp: |isolate, _, _, _| Err(isolate.syntax_error("Invalid regular expression")),
+    create_regexp: regexp::create_literal,
     call_runtime: language::call_runtime,
 };

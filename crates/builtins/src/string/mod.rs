@@ -23,7 +23,13 @@ pub static CONSTRUCTOR: Declaration = Declaration::function(
 
 pub static PROTOTYPE: Declaration = Declaration {
     kind: Kind::Wrapper(|isolate| JsString::empty(isolate).into()),
-    ..Declaration::object(&[METHODS, search::METHODS, unicode::METHODS, html::METHODS])
+    ..Declaration::object(&[
+        METHODS,
+        search::METHODS,
+        unicode::METHODS,
+        html::METHODS,
+        crate::regexp::string_methods::METHODS,
+    ])
 };
 
 const METHODS: &[Property] = &[

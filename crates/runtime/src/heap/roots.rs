@@ -27,7 +27,6 @@ pub enum Root {
     /// The arrays that `join` is in the middle of.
     JoinStack,
     RegExpCache,
-    RegExpLastMatch,
     EvalCache,
     Last,
 }

@@ -34,6 +34,7 @@ pub enum Cached {
     IteratorResult,
     RegExp,
     RegExpResult,
+    RegExpLastMatch,
     Promise,
     Last,
 }

@@ -1,0 +1,183 @@
+//! Runs a program over one subject, and keeps the positions of its groups off the heap.
+
+use std::cell::RefCell;
+use std::ops::{ControlFlow, Range};
+
+use upshift_regexp::{Context, Flags, Interrupts, MatchError, Scratch, Subject, UNMATCHED};
+use upshift_runtime::*;
+
+use super::program::{Program, invalid_pattern};
+use super::{advance, last_index, legacy, set_last_index};
+
+const INLINE_POSITIONS: usize = 24;
+
+/// It holds values, so it stays on the stack.
+pub struct Matcher {
+    pub program: Program,
+    pub subject: Flat,
+    inline: [u32; INLINE_POSITIONS],
+    /// Used instead by a pattern with many groups.
+    spilled: Vec<u32>,
+}
+
+impl Matcher {
+    #[inline]
+    pub fn new(program: Program, subject: Flat) -> Self {
+        let mut matcher = Self {
+            program,
+            subject,
+            inline: [0; INLINE_POSITIONS],
+            spilled: Vec::new(),
+        };
+        matcher.use_program(program);
+        matcher
+    }
+
+    #[inline]
+    fn use_program(&mut self, program: Program) {
+        self.program = program;
+        let count = 2 * program.capture_count() as usize;
+        if count > INLINE_POSITIONS {
+            self.spilled = vec![0; count];
+        }
+    }
+
+    /// Looks for a match from `start` on, and leaves no trace in `RegExp.lastMatch`.
+    #[inline]
+    pub fn find_quietly(&mut self, isolate: &Isolate, start: u32) -> JsResult<bool> {
+        let subject = match self.subject.units(isolate) {
+            Units::Latin1(bytes) => Subject::Latin1(bytes),
+            Units::Utf16(units) => Subject::Utf16(units),
+        };
+        let mut code_space = isolate.code_space();
+        let mut context = Context {
+            scratch: &mut isolate.extension::<RefCell<Scratch>>().borrow_mut(),
+            code_space: code_space.as_deref_mut(),
+            interrupts: Some(Interrupts {
+                limit_word: isolate.limit_word(),
+                handler: &mut || match isolate.check_termination() {
+                    Ok(()) => ControlFlow::Continue(()),
+                    Err(_) => ControlFlow::Break(()),
+                },
+            }),
+            stack_limit: isolate.stack_limit(),
+        };
+        let positions = if self.spilled.is_empty() {
+            &mut self.inline[..]
+        } else {
+            &mut self.spilled
+        };
+        let outcome =
+            self.program
+                .engine(isolate)
+                .exec(subject, start as usize, positions, &mut context);
+        drop(code_space);
+        outcome.map_err(|error| failure(isolate, self.program, error))
+    }
+
+    #[inline]
+    pub fn find(&mut self, isolate: &Isolate, start: u32) -> JsResult<bool> {
+        let is_found = start <= self.subject.length() && self.find_quietly(isolate, start)?;
+        if is_found {
+            legacy::record(isolate, self.program, self.subject, self.range().start);
+        }
+        Ok(is_found)
+    }
+
+    /// Looks for the match after the last, as a global regexp does.
+    #[inline]
+    pub fn find_next(&mut self, isolate: &mut Isolate) -> JsResult<bool> {
+        isolate.check_interrupts()?;
+        let Range { start, mut end } = self.range();
+        if start == end {
+            end = advance(isolate, self.subject, end.into(), self.program.flags()) as u32;
+        }
+        self.find(isolate, end)
+    }
+
+    /// RegExpBuiltinExec, up to the making of its result.
+    #[inline]
+    pub fn execute(&mut self, isolate: &mut Isolate, regexp: RegExp) -> JsResult<bool> {
+        let index = last_index(isolate, *regexp)?;
+        // Converting `lastIndex` may have compiled the regexp again.
+        if regexp.program() != self.program.0.into() {
+            self.use_program(Program::of(regexp));
+        }
+        let flags = self.program.flags();
+        if !flags.contains(Flags::GLOBAL) && !flags.contains(Flags::STICKY) {
+            return self.find(isolate, 0);
+        }
+        let is_found = self.find(isolate, index.try_into().unwrap_or(u32::MAX))?;
+        let end = if is_found { self.range().end } else { 0 };
+        set_last_index(isolate, *regexp, end.into())?;
+        Ok(is_found)
+    }
+
+    /// Of the whole match.
+    #[inline]
+    pub fn range(&self) -> Range<u32> {
+        self.group(0).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn group(&self, index: u32) -> Option<Range<u32>> {
+        let positions = if self.spilled.is_empty() {
+            &self.inline[..]
+        } else {
+            &self.spilled
+        };
+        let index = 2 * index as usize;
+        (positions[index] != UNMATCHED).then(|| positions[index]..positions[index + 1])
+    }
+
+    /// What a group matched, or undefined.
+    #[inline]
+    pub fn capture(&self, isolate: &Isolate, index: u32) -> Value {
+        let text = |range| self.subject.substring(isolate, range).into();
+        self.group(index).map_or(Value::UNDEFINED, text)
+    }
+
+    /// The group that took part among those with the name at this index.
+    pub fn named_group(&self, isolate: &Isolate, name: usize) -> Option<u32> {
+        let groups = &self.program.engine(isolate).group_names()[name].groups;
+        groups
+            .iter()
+            .copied()
+            .find(|&group| self.group(group).is_some())
+    }
+
+    /// A `groups` object with a value for each named group, or undefined if the pattern has none.
+    #[inline]
+    pub fn groups(&self, isolate: &Isolate, value_of: impl Fn(u32) -> Value) -> Value {
+        let names = self.program.group_names();
+        if names.length() == 0 {
+            return Value::UNDEFINED;
+        }
+        let blueprint =
+            Blueprint::new(InstanceType::Object).in_object(names.length().min(64) as u16);
+        let groups = Object::allocate(isolate, Shape::root(isolate, Value::NULL, blueprint));
+        for (index, name) in names.iter().enumerate() {
+            let value = self
+                .named_group(isolate, index)
+                .map_or(Value::UNDEFINED, &value_of);
+            groups.install(
+                isolate,
+                PropertyKey::from_string(isolate, name.expect()),
+                value,
+                Details::PLAIN,
+            );
+        }
+        groups.into()
+    }
+}
+
+#[cold]
+fn failure(isolate: &Isolate, program: Program, error: MatchError) -> Thrown {
+    match (isolate.check_termination(), error) {
+        (Err(terminated), _) => terminated,
+        (_, MatchError::Compile(error)) => {
+            invalid_pattern(isolate, program.source(), program.flags(), error)
+        }
+        _ => isolate.range_error(error.to_string()),
+    }
+}

@@ -1,0 +1,107 @@
+//! Compiled patterns, which all regexps with the same source and flags share through a cache.
+
+use upshift_regexp::{Flags, Regexp, SyntaxError};
+use upshift_runtime::*;
+
+/// The cache is direct-mapped, so it needs no policy and can't grow.
+const CACHE_SIZE: u32 = 512;
+/// Roughly what code will take for each unit of a pattern, once it is made.
+const CODE_BYTES_PER_UNIT: usize = 64;
+
+const ENGINE: u32 = 0;
+const SOURCE: u32 = 1;
+const FLAGS: u32 = 2;
+const CAPTURE_COUNT: u32 = 3;
+const GROUP_NAMES: u32 = 4;
+
+#[derive(Clone, Copy)]
+pub struct Program(pub FixedArray);
+
+impl Program {
+    pub fn new(isolate: &mut Isolate, source: Flat, flags: Flags) -> JsResult<Self> {
+        let cache = isolate.root(Root::RegExpCache).cast().unwrap_or_else(|| {
+            let cache = FixedArray::filled(isolate, CACHE_SIZE, Value::ZERO);
+            isolate.set_root(Root::RegExpCache, cache);
+            cache
+        });
+        let slot = (source.hash(isolate) + u32::from(flags.bits())) % CACHE_SIZE;
+        if let Some(known) = cache.get(slot).cast().map(Self)
+            && known.flags() == flags
+            && known.source().equals(isolate, *source)
+        {
+            return Ok(known);
+        }
+        let code_bytes = source.length() as usize * CODE_BYTES_PER_UNIT;
+        isolate.reserve_external_memory(code_bytes)?;
+        let pattern: Vec<u16> = source.units(isolate).iter().collect();
+        let engine = Regexp::new(&pattern, flags, isolate.stack_limit())
+            .map_err(|error| invalid_pattern(isolate, source, flags, error))?;
+        let names = engine.group_names().iter();
+        let names = FixedArray::collect(
+            isolate,
+            names.map(|group| isolate.intern_str(&group.name).into()),
+        );
+        let (count, size) = (engine.capture_count() as i32, engine.size() + code_bytes);
+        let fields = [
+            External::new(isolate, engine, size).into(),
+            source.into(),
+            Value::smi(flags.bits().into()),
+            Value::smi(count),
+            names.into(),
+        ];
+        let program = FixedArray::from_values(isolate, &fields);
+        cache.set(slot, program);
+        Ok(Self(program))
+    }
+
+    #[inline]
+    pub fn of(regexp: RegExp) -> Self {
+        Self(regexp.program().expect())
+    }
+
+    #[inline]
+    pub fn install(self, regexp: RegExp) {
+        regexp.set_source(self.0.get(SOURCE));
+        regexp.set_flags(self.flags().bits().into());
+        regexp.set_program(self.0.into());
+    }
+
+    #[inline]
+    pub fn engine(self, isolate: &Isolate) -> &Regexp {
+        self.0.get(ENGINE).expect::<External>().get(isolate)
+    }
+
+    pub fn source(self) -> Flat {
+        self.0.get(SOURCE).expect()
+    }
+
+    #[inline]
+    pub fn flags(self) -> Flags {
+        Flags::from_bits(self.0.get(FLAGS).as_smi().unwrap_or(0) as u8)
+    }
+
+    /// The whole match counts as one.
+    #[inline]
+    pub fn capture_count(self) -> u32 {
+        self.0.get(CAPTURE_COUNT).as_smi().unwrap_or(1) as u32
+    }
+
+    /// Interned, in the order of the engine's `group_names`.
+    #[inline]
+    pub fn group_names(self) -> FixedArray {
+        self.0.get(GROUP_NAMES).expect()
+    }
+}
+
+#[cold]
+pub fn invalid_pattern(
+    isolate: &Isolate,
+    source: Flat,
+    flags: Flags,
+    error: SyntaxError,
+) -> Thrown {
+    let (source, message) = (source.units(isolate), error.message());
+    isolate.syntax_error(format!(
+        "Invalid regular expression: /{source}/{flags}: {message}"
+    ))
+}
