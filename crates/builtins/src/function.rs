@@ -128,13 +128,13 @@ fn bind(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
         return Err(isolate.type_error("Bind must be called on a function"));
     };
     let prototype = target.get_prototype_of(isolate)?;
-    let mut length = 0.0;
-    if target.has_own_property(isolate, names::LENGTH)?
-        && let Some(number) = target.get(isolate, names::LENGTH)?.as_number()
-        && number.trunc() > call.rest(1).len() as f64
-    {
-        length = number.trunc() - call.rest(1).len() as f64;
-    }
+    let length = match target.get_own_property(isolate, names::LENGTH)? {
+        Some(_) if call.this.is::<Proxy>() => target.get(isolate, names::LENGTH)?,
+        Some(property) => property.read(isolate, call.this)?,
+        None => Value::ZERO,
+    };
+    let unbound = length.as_number().unwrap_or(0.0) - call.rest(1).len() as f64;
+    let length = if unbound >= 1.0 { unbound.trunc() } else { 0.0 };
     let mut name: JsString = names::BOUND_PREFIX.to_value(isolate).expect();
     if let Some(target_name) = target.get(isolate, names::NAME)?.as_string() {
         name = name.concatenate(isolate, target_name)?;

@@ -105,8 +105,12 @@ fn push_rewritten(text: &mut String, path: &str) {
         .strip_prefix("FIELD.")
         .and_then(|rest| rest.split_once('.'))
     {
-        let offset = layout(name).1.iter().find(|(known, _)| *known == field);
-        _ = write!(text, "{}", offset.expect("the field exists").1 / 4);
+        let offset = match layout(name).1.iter().find(|(known, _)| *known == field) {
+            Some(&(_, offset)) => offset,
+            None if path == "FIELD.FixedArray.first" => upshift_abi::layout::FixedArray::SIZE,
+            None => panic!("there is no {path}"),
+        };
+        _ = write!(text, "{}", offset / 4);
     } else if let Some(name) = path.strip_prefix('$').filter(|name| !name.is_empty()) {
         text.extend(["%", name]);
     } else {
@@ -119,6 +123,18 @@ mod tests {
     const FILE: &str = "// first(x)\nfunction first(x) {\n  return second(x);\n}\n\n\
         async function second(x) {\n  if ($HasInstanceType(x, TYPE.Symbol)) {\n    \
         return `${$LoadField(x, FIELD.Array.length)}`;\n  }\n}\n";
+
+    #[test]
+    fn natives_have_distinct_names() {
+        let mut seen = std::collections::HashSet::new();
+        for property in super::NATIVES.properties.iter().copied().flatten() {
+            assert!(
+                seen.insert(property.key),
+                "{} is declared twice",
+                property.key
+            );
+        }
+    }
 
     #[test]
     fn cuts_out_and_rewrites_a_declaration() {

@@ -11,7 +11,16 @@ use crate::common::{coercible_this, display};
 
 fn define(isolate: &mut Isolate, target: Object, index: u64, value: Value) -> JsResult<()> {
     let key = like::key(isolate, index)?;
-    target.create_data_property_or_throw(isolate, key, value)
+    match target.cast::<Array>() {
+        Some(array)
+            if index == array.len().into()
+                && store::fits(index + 1)
+                && array.is_fast_for_writing() =>
+        {
+            array.push(isolate, value)
+        }
+        _ => target.create_data_property_or_throw(isolate, key, value),
+    }
 }
 
 /// Defines the elements that are present in a range on `target`, from the index `at` on.
@@ -155,6 +164,18 @@ fn flatten(
     depth: u64,
 ) -> JsResult<()> {
     isolate.check_stack()?;
+    if let (0, Some(source), Some(target)) = (depth, source.readable(), target.cast::<Array>())
+        && !source.elements_kind().is_holey()
+        && *next == target.len().into()
+        && store::fits(*next + u64::from(source.len()))
+        && target.is_fast_for_writing()
+    {
+        *next += u64::from(source.len());
+        target.widen_elements(isolate, source.elements_kind());
+        target.reserve_elements(isolate, *next as u32)?;
+        store::append(isolate, target, source, 0..source.len());
+        return Ok(());
+    }
     source.for_each_present(isolate, 0..source.length, |isolate, _, value| {
         if depth > 0 && value.is_array(isolate)? {
             let inner = ArrayLike::new(isolate, value.expect())?;

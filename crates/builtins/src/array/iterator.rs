@@ -2,14 +2,6 @@
 
 use upshift_runtime::*;
 
-/// What an iterator yields. Builtins in JavaScript know these by the same names in capitals.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum IterationKind {
-    Keys,
-    Values,
-    Entries,
-}
-
 pub static PROTOTYPE: Declaration = Declaration::object(&[&[
     Property::hosted("next", 0, include_str!("iterator.js"), "next"),
     Property::to_string_tag("Array Iterator"),

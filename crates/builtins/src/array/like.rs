@@ -54,6 +54,12 @@ impl ArrayLike {
     /// HasProperty, and then Get.
     pub fn get_if_present(self, isolate: &mut Isolate, index: u64) -> JsResult<Option<Value>> {
         let key = key(isolate, index)?;
+        if self.object.elements_kind().is_fast() && index < self.object.capacity().into() {
+            let value = self.object.fast_element(isolate, index as u32);
+            if !value.is_hole() {
+                return Ok(Some(value));
+            }
+        }
         match self.object.has_property(isolate, key)? {
             true => self.object.get(isolate, key).map(Some),
             false => Ok(None),

@@ -85,7 +85,6 @@ pub static PROTOTYPE: Declaration = Declaration {
     ]])
 };
 
-pub use iterator::IterationKind;
 pub use sort::NATIVES as SORT_NATIVES;
 
 pub static TO_STRING: Declaration = Declaration::function(
@@ -147,6 +146,12 @@ pub const NATIVES: &[Property] = &[
             }
             _ => Ok(Value::UNDEFINED),
         }
+    }),
+    Property::method("collectIterable", 2, |isolate, call| {
+        let array = Array::empty(isolate);
+        let iterator = IteratorRecord::from_method(isolate, call.argument(0), call.argument(1))?;
+        iterator.for_each(isolate, |isolate, value| array.push(isolate, value))?;
+        Ok(array.into())
     }),
     Property::method("holesAfter", 3, |isolate, call| {
         let (index, length) = (

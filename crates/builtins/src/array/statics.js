@@ -30,6 +30,7 @@ function from(items, mapper, receiver) {
     }
   } else {
     if (typeof method !== "function") throwNotCallable(method);
+    if (isPlain && mapper === undefined) return collectIterable(items, method);
     result = isPlain ? arrayWithRoom(0) : new this();
     for (const value of { [symbolIterator]: () => $Call(method, items) }) {
       $Define(result, index, mapper === undefined ? value : $Call(mapper, receiver, value, index));

@@ -3,6 +3,11 @@
 
 /* oxlint-disable no-unused-vars */
 
+function mapSize() {
+  if (!$HasInstanceType(this, TYPE.Map)) throwIncompatibleReceiver("get Map.prototype.size", this);
+  return $LoadField($LoadField(this, FIELD.Map.table), FIELD.FixedArray.first);
+}
+
 function mapForEach(callback, receiver) {
   if (!$HasInstanceType(this, TYPE.Map)) throwIncompatibleReceiver("Map.prototype.forEach", this);
   if (typeof callback !== "function") throwNotCallable(callback);
@@ -49,6 +54,11 @@ function mapNext() {
     }
   }
   return { value, done };
+}
+
+function setSize() {
+  if (!$HasInstanceType(this, TYPE.Set)) throwIncompatibleReceiver("get Set.prototype.size", this);
+  return $LoadField($LoadField(this, FIELD.Set.table), FIELD.FixedArray.first);
 }
 
 function setForEach(callback, receiver) {

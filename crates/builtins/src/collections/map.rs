@@ -4,7 +4,6 @@ use upshift_abi::layout::ordered_table;
 use upshift_runtime::*;
 
 use super::{SOURCE, adder, is_builtin, iterates_plainly};
-use crate::array::IterationKind;
 use crate::common::{SPECIES, create_instance, for_each_group_key};
 use crate::object::for_each_entry;
 
@@ -29,11 +28,7 @@ pub static PROTOTYPE: Declaration = Declaration::object(&[&[
     Property::method("keys", 0, |isolate, call| {
         iterate(isolate, call, IterationKind::Keys)
     }),
-    Property::getter("size", |isolate, call| {
-        Ok(Value::smi(
-            call.this_as::<Map>(isolate)?.entries().len() as i32
-        ))
-    }),
+    Property::hosted_getter("size", SOURCE, "mapSize"),
     Property::method("values", 0, |isolate, call| {
         iterate(isolate, call, IterationKind::Values)
     }),

@@ -11,6 +11,9 @@ use crate::common::display;
 
 const SOURCE: &str = include_str!("iteration.js");
 
+// `size` reads the first item of a table.
+const _: () = assert!(ordered_table::COUNT == 0);
+
 pub const NATIVES: &[Property] = &[
     Property::constant("TABLE_END", ordered_table::END as f64),
     Property::constant("TABLE_FIRST", ordered_table::FIRST as f64),

@@ -4,7 +4,6 @@ use upshift_abi::layout::ordered_table;
 use upshift_runtime::*;
 
 use super::{SOURCE, adder, is_builtin, iterates_plainly, set_algebra};
-use crate::array::IterationKind;
 use crate::common::{SPECIES, create_instance};
 
 pub static CONSTRUCTOR: Declaration = Declaration::function(
@@ -30,11 +29,7 @@ const METHODS: &[Property] = &[
         iterate(isolate, call, IterationKind::Entries)
     }),
     Property::hosted("forEach", 1, SOURCE, "setForEach"),
-    Property::getter("size", |isolate, call| {
-        Ok(Value::smi(
-            call.this_as::<Set>(isolate)?.entries().len() as i32
-        ))
-    }),
+    Property::hosted_getter("size", SOURCE, "setSize"),
     Property::intrinsic("values", Intrinsic::SetPrototypeValues),
     Property::intrinsic("keys", Intrinsic::SetPrototypeValues),
     Property::to_string_tag("Set"),

@@ -42,6 +42,9 @@ fn parse_int(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     }
     let text = input.to_flat(isolate)?;
     let radix = radix.to_uint32(isolate)?;
+    if let (Some(integer), 0 | 10) = (text.units(isolate).as_array_index(), radix) {
+        return Ok(Value::integer(isolate, integer));
+    }
     Ok(Value::number(
         isolate,
         leading_integer(text.units(isolate), radix).unwrap_or(f64::NAN),

@@ -42,9 +42,11 @@ fn convert(
 }
 
 fn push_hex(output: &mut StringBuilder, prefix: &str, byte: u8) {
-    let digit = |value: u8| b"0123456789ABCDEF"[usize::from(value)];
-    output.push_str(prefix);
-    output.push_units(Units::Latin1(&[digit(byte >> 4), digit(byte & 15)]));
+    let digits = [byte >> 4, byte & 15].map(|value| b"0123456789ABCDEF"[usize::from(value)]);
+    prefix
+        .bytes()
+        .chain(digits)
+        .for_each(|byte| output.push_unit(byte.into()));
 }
 
 fn read_hex(text: Units, start: usize, digits: usize) -> Option<u16> {
@@ -62,7 +64,8 @@ fn read_escaped_byte(text: Units, start: usize) -> Option<u8> {
 fn encode(text: Units, output: &mut StringBuilder, kept: &[u8]) -> Option<()> {
     for character in char::decode_utf16(text.iter()) {
         for byte in character.ok()?.encode_utf8(&mut [0; 4]).bytes() {
-            if byte.is_ascii_alphanumeric() || b"-_.!~*'()".contains(&byte) || kept.contains(&byte)
+            if byte.is_ascii_alphanumeric()
+                || b"-_.!~*'()".iter().chain(kept).any(|&other| other == byte)
             {
                 output.push_unit(byte.into());
             } else {

@@ -25,7 +25,38 @@ fn round_half_up(digits: &mut String, length: usize) -> bool {
     carries
 }
 
+/// `toFixed` in integer arithmetic, which is exact for the sizes that programs print.
+fn fixed_small(number: f64, places: usize) -> Option<String> {
+    let shift = 1075u32
+        .checked_sub((number.to_bits() >> 52) as u32)
+        .filter(|shift| (1..128).contains(shift))?;
+    let significand = number.to_bits() & ((1 << 52) - 1) | 1 << 52;
+    let scaled = u128::from(significand) * u128::from(10u64.checked_pow(places as u32)?);
+    let rounded = u64::try_from(((scaled >> (shift - 1)) + 1) >> 1).ok()?;
+    let mut text = small_integer(rounded, 10, places + 1);
+    if places > 0 {
+        text.insert(text.len() - places, '.');
+    }
+    Some(text)
+}
+
+#[inline]
+fn small_integer(mut integer: u64, radix: u32, least_digits: usize) -> String {
+    let (mut buffer, mut count) = ([0; 64], 0);
+    while integer > 0 || count < least_digits {
+        buffer[count] =
+            b"0123456789abcdefghijklmnopqrstuvwxyz"[(integer % u64::from(radix)) as usize];
+        (integer, count) = (integer / u64::from(radix), count + 1);
+    }
+    let mut text = String::with_capacity(count + 2);
+    text.extend(buffer[..count].iter().rev().map(|&digit| char::from(digit)));
+    text
+}
+
 pub fn fixed(number: f64, places: usize) -> String {
+    if let Some(text) = fixed_small(number, places) {
+        return text;
+    }
     let mut text = format!("{number:.*}", places + 1);
     if text.ends_with('5') {
         // Past its last binary place a number has only zeros.
@@ -92,6 +123,9 @@ pub fn with_precision(number: f64, precision: usize) -> String {
 
 /// Writes digits of the fraction until they tell the number from its neighbours.
 pub fn in_radix(number: f64, radix: u32) -> String {
+    if f64::from(number as u32) == number {
+        return small_integer(number as u64, radix, 1);
+    }
     let (mut whole, mut fraction) = (number.trunc(), number.fract());
     let mut tolerance = (0.5 * (number.next_up() - number)).max(f64::from_bits(1));
     let mut places: Vec<u32> = Vec::new();

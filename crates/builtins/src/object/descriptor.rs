@@ -4,16 +4,35 @@ use upshift_runtime::*;
 
 use crate::common::display;
 
+/// HasProperty and then Get, in one walk up the chain as far as that is ordinary.
+fn get_if_present(
+    isolate: &mut Isolate,
+    object: Object,
+    key: PropertyKey,
+) -> JsResult<Option<Value>> {
+    let mut next = Some(object);
+    while let Some(holder) = next {
+        if holder.shape().has(ShapeFlags::EXOTIC) {
+            return holder
+                .has_property(isolate, key)?
+                .then(|| object.get(isolate, key))
+                .transpose();
+        }
+        if let Some(property) = holder.find_own(isolate, key) {
+            return property.read(isolate, object.into()).map(Some);
+        }
+        next = holder.shape().prototype().as_object();
+    }
+    Ok(None)
+}
+
 /// ToPropertyDescriptor.
 pub fn from_value(isolate: &mut Isolate, value: Value) -> JsResult<Descriptor> {
     let Some(object) = value.as_object() else {
         let value = display(isolate, value);
         return Err(isolate.type_error(format!("Property description must be an object: {value}")));
     };
-    let field = |isolate: &mut Isolate, key| match object.has_property(isolate, key)? {
-        true => object.get(isolate, key).map(Some),
-        false => Ok(None),
-    };
+    let field = |isolate: &mut Isolate, key| get_if_present(isolate, object, key);
     let accessor = |isolate: &mut Isolate, key, role| match field(isolate, key)? {
         Some(half) if !half.is_callable() && !half.is_undefined() => {
             let half = display(isolate, half);
@@ -55,7 +74,9 @@ fn fields(descriptor: Descriptor) -> [(PropertyKey, Option<Value>); 6] {
 pub fn to_object(isolate: &Isolate, descriptor: Descriptor) -> Object {
     let object = Object::new(isolate);
     for (key, value) in fields(descriptor) {
-        if let Some(value) = value {
+        if let Some(value) = value
+            && !object.try_repeat_addition(isolate, key.name(), value)
+        {
             object.install(isolate, key, value, Details::PLAIN);
         }
     }

@@ -68,11 +68,11 @@ fn for_each_wanted(
         let mut has_skipped = false;
         for owner in shape.owners() {
             let (key, details) = (PropertyKey::from(owner.name()), owner.details());
-            if !is_wanted(isolate, key) || key.is_private(isolate) {
+            if owner.key().is_string() == wants_symbols {
+                has_skipped = true;
                 continue;
             }
-            if key.as_symbol(isolate).is_some() != wants_symbols {
-                has_skipped = true;
+            if wants_symbols && key.is_private(isolate) || !is_wanted(isolate, key) {
                 continue;
             }
             let value = if object.shape() != shape || details.contains(Details::ACCESSOR) {
@@ -96,12 +96,16 @@ fn for_each_wanted(
 /// The own enumerable keys that are strings.
 pub fn enumerable_keys(isolate: &mut Isolate, object: Object) -> JsResult<List> {
     if let Some(shape) = telling_shape(isolate, object) {
-        let mut keys = List::with_capacity(isolate, shape.property_count().into())?;
+        let store = FixedArray::filled(isolate, shape.property_count().into(), Value::HOLE);
+        let mut count = 0;
         for owner in shape.owners() {
             if owner.details().contains(Details::ENUMERABLE) && owner.key().is_string() {
-                keys.push(isolate, owner.key())?;
+                store.set(count, owner.key());
+                count += 1;
             }
         }
+        let mut keys = List::from(store);
+        keys.truncate(count);
         return Ok(keys);
     }
     let mut keys = object.own_keys(isolate)?;
@@ -156,12 +160,30 @@ pub fn entries(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     })
 }
 
+/// Whether a prototype may have a say when the property is assigned.
+#[inline]
+fn inherits(isolate: &Isolate, mut object: Object, key: PropertyKey) -> bool {
+    while let Some(prototype) = object.shape().prototype().as_object() {
+        if !prototype.elements_kind().is_fast() || prototype.find_own(isolate, key).is_some() {
+            return true;
+        }
+        object = prototype;
+    }
+    false
+}
+
 pub fn assign(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let target = call.argument(0).to_object(isolate)?;
     for source in call.rest(1).iter().filter(|source| !source.is_nullish()) {
         let source = source.to_object(isolate)?;
-        for_each_enumerable(isolate, source, true, |isolate, key, value| {
-            target.set(isolate, key, value)
+        for_each_enumerable(isolate, source, true, |isolate, key, value| match key {
+            PropertyKey::Name(name)
+                if !inherits(isolate, target, key)
+                    && target.try_repeat_addition(isolate, name, value) =>
+            {
+                Ok(())
+            }
+            _ => target.set(isolate, key, value),
         })?;
     }
     Ok(target.into())
@@ -188,6 +210,7 @@ pub fn copy_data_properties(
         |_, key| keys.iter().all(|other| PropertyKey::unpack(other) != key),
         |isolate, key, value| match key {
             PropertyKey::Index(_) => target.create_data_property_or_throw(isolate, key, value),
+            PropertyKey::Name(name) if target.try_repeat_addition(isolate, name, value) => Ok(()),
             PropertyKey::Name(_) => {
                 target.install(isolate, key, value, Details::PLAIN);
                 Ok(())

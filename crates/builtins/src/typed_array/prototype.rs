@@ -4,7 +4,6 @@ use upshift_runtime::*;
 
 use super::construct::{copy_array_like, create_species, duplicate, species, view};
 use super::{bulk, checked_length, class, require, require_same_content, validate};
-use crate::array::iterator::IterationKind;
 
 const SOURCE: &str = include_str!("callbacks.js");
 

@@ -291,7 +291,8 @@ pub(super) fn clone_object(isolate: &mut Isolate, source: Value, slot: Slot) -> 
         }
     }
     let copy = Object::new(isolate);
-    copy.copy_data_properties(isolate, source, &List::new(isolate))?;
+    let function = upshift_bytecode::RuntimeFunction::CopyDataProperties;
+    (isolate.library.call_runtime)(isolate, function, &[copy.into(), source], Value::ZERO)?;
     Ok(copy.into())
 }
 

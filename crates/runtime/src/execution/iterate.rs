@@ -2,6 +2,14 @@
 
 use crate::*;
 
+/// What the iterator of an array, a map or a set yields.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IterationKind {
+    Keys,
+    Values,
+    Entries,
+}
+
 #[derive(Clone, Copy)]
 pub struct IteratorRecord {
     pub iterator: Object,
@@ -44,6 +52,9 @@ impl IteratorRecord {
     /// IteratorStepValue.
     pub fn step(self, isolate: &mut Isolate) -> JsResult<Option<Value>> {
         isolate.check_interrupts()?;
+        if let Some(step) = self.step_collection(isolate) {
+            return Ok(step);
+        }
         let result = self.next.call(isolate, self.iterator.into(), &[])?;
         let result = result
             .as_object()
@@ -52,6 +63,20 @@ impl IteratorRecord {
             Ok(None)
         } else {
             result.get(isolate, names::VALUE).map(Some)
+        }
+    }
+
+    /// The step, if this iterates over a map or a set with the builtin `next`.
+    #[inline]
+    fn step_collection(self, isolate: &Isolate) -> Option<Option<Value>> {
+        match self.next.cast::<Function>()?.site().holder_intrinsic() {
+            Intrinsic::MapIteratorPrototype => {
+                Some(self.iterator.cast::<MapIterator>()?.step(isolate))
+            }
+            Intrinsic::SetIteratorPrototype => {
+                Some(self.iterator.cast::<SetIterator>()?.step(isolate))
+            }
+            _ => None,
         }
     }
 

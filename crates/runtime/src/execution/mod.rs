@@ -18,5 +18,5 @@ pub use convert::Hint;
 pub(crate) use error::ThrowPosition;
 pub use error::{CapturedFrame, JsResult, Termination, Thrown};
 pub use frames::Activation;
-pub use iterate::IteratorRecord;
+pub use iterate::{IterationKind, IteratorRecord};
 pub use script::{Location, ScriptData, ScriptKind};

@@ -508,6 +508,12 @@ impl Object {
         value: Value,
         origin: Origin,
     ) -> JsResult<Outcome> {
+        if key
+            .as_name()
+            .is_some_and(|name| self.try_repeat_addition(isolate, name, value))
+        {
+            return Ok(Ok(()));
+        }
         if self.elements_kind().is_fast() && self.find_own(isolate, key).is_none() {
             return self.add_own(
                 isolate,

@@ -182,6 +182,21 @@ impl Object {
         }
     }
 
+    /// Adds a plain property, and gives true, if an object with this shape has had it added before.
+    /// That transition shows that the object lacks the property and can take it.
+    #[inline]
+    pub fn try_repeat_addition(self, isolate: &Isolate, name: Name, value: Value) -> bool {
+        let child = self
+            .shape()
+            .child(isolate, Edge::Property(name, Details::PLAIN));
+        let child = child.filter(|child| {
+            !child.has(ShapeFlags::DEPRECATED) && value.fits(child.details().representation())
+        });
+        child
+            .map(|child| self.append_field(isolate, child, value))
+            .is_some()
+    }
+
     /// Gives an existing property other attributes and a value or pair, or deletes it.
     pub(crate) fn redefine_named(
         self,

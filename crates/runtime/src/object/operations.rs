@@ -2,9 +2,10 @@
 
 use upshift_abi::{InstanceType, ShapeFlags};
 
+use super::transition::Edge;
 use crate::{
-    Array, Blueprint, Descriptor, Intrinsic, Isolate, JsResult, JsString, List, Object,
-    PropertyKey, Proxy, Shape, Value, Variant, names,
+    Array, Blueprint, Descriptor, Dictionary, Intrinsic, Isolate, JsResult, JsString, List, Object,
+    PropertyKey, Proxy, Shape, Table, Value, Variant, names,
 };
 
 /// The in-object properties of an object that starts empty.
@@ -19,22 +20,15 @@ impl Object {
 
     /// OrdinaryObjectCreate. An object without a prototype is taken for a table.
     pub fn with_prototype(isolate: &Isolate, prototype: Value) -> Self {
-        let in_object = if prototype.is_null() {
-            0
-        } else {
-            DEFAULT_IN_OBJECT
-        };
-        let object = Self::allocate(
-            isolate,
-            Shape::root(
-                isolate,
-                prototype,
-                Blueprint::new(InstanceType::Object).in_object(in_object),
-            ),
-        );
-        if prototype.is_null() {
-            object.make_dictionary(isolate);
+        let blueprint = Blueprint::new(InstanceType::Object);
+        if !prototype.is_null() {
+            let shape = Shape::root(isolate, prototype, blueprint.in_object(DEFAULT_IN_OBJECT));
+            return Self::allocate(isolate, shape);
         }
+        let shape = Shape::root(isolate, prototype, blueprint)
+            .follow(isolate, Edge::Flags(ShapeFlags::DICTIONARY));
+        let object = Self::allocate(isolate, shape);
+        object.set_properties(Dictionary::with_room_for(isolate, 1).into());
         object
     }
 
@@ -115,33 +109,6 @@ impl Object {
             Some(array) => Ok(array.len().into()),
             None => self.get(isolate, names::LENGTH)?.to_length(isolate),
         }
-    }
-
-    /// CopyDataProperties. `excluded` has property keys as values.
-    pub fn copy_data_properties(
-        self,
-        isolate: &mut Isolate,
-        source: Value,
-        excluded: &List,
-    ) -> JsResult<()> {
-        if source.is_nullish() {
-            return Ok(());
-        }
-        let source = source.to_object(isolate)?;
-        for packed in source.own_keys(isolate)?.iter() {
-            let key = PropertyKey::unpack(packed);
-            if !excluded
-                .iter()
-                .any(|other| PropertyKey::unpack(other) == key)
-                && source
-                    .get_own_property(isolate, key)?
-                    .is_some_and(|property| property.is_enumerable())
-            {
-                let value = source.get(isolate, key)?;
-                self.create_data_property_or_throw(isolate, key, value)?;
-            }
-        }
-        Ok(())
     }
 }
 
@@ -238,7 +205,7 @@ impl Value {
         isolate.check_stack_room(8 * length as usize)?;
         let mut list = List::with_capacity(isolate, length as u32)?;
         for index in 0..length as u32 {
-            let value = object.get(isolate, index)?;
+            let value = object.get_element(isolate, index)?;
             list.push(isolate, value)?;
         }
         Ok(list)

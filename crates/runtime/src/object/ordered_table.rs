@@ -125,15 +125,25 @@ impl<const WIDTH: u32> OrderedTable<WIDTH> {
         self.0.get(position + WIDTH - 1)
     }
 
-    #[inline(always)]
-    fn is_live(self, position: u32) -> bool {
-        self.0.get(position + HASH) != Value::smi(DELETED)
-    }
-
     /// The positions of the entries, for as long as the table does not change.
     pub fn positions(self) -> impl Iterator<Item = u32> {
-        let all = (self.word(FIRST)..self.word(END)).step_by(WIDTH as usize);
-        all.filter(move |&position| self.is_live(position))
+        let mut next = self.word(FIRST);
+        std::iter::from_fn(move || {
+            self.live_from(next)
+                .inspect(|position| next = position + WIDTH)
+        })
+    }
+
+    /// The first entry at or after a position.
+    #[inline(always)]
+    fn live_from(self, mut position: u32) -> Option<u32> {
+        while position < self.word(END) {
+            if self.0.get(position + HASH) != Value::smi(DELETED) {
+                return Some(position);
+            }
+            position += WIDTH;
+        }
+        None
     }
 
     /// The position of the key's entry, and the word that links to it.
@@ -189,9 +199,13 @@ impl<const WIDTH: u32> OrderedTable<WIDTH> {
 
     #[inline(never)]
     fn make_room(self, isolate: &mut Isolate) -> JsResult<Self> {
-        let capacity = (self.len() + self.len() / 2)
-            .next_power_of_two()
-            .max(LEAST_CAPACITY);
+        // Copying is most of the cost of filling a table, so those of a middling size grow faster.
+        let spare = if (16..1024).contains(&self.len()) {
+            self.len() + 1
+        } else {
+            self.len() / 2
+        };
+        let capacity = (self.len() + spare).next_power_of_two().max(LEAST_CAPACITY);
         if capacity > MOST_CAPACITY {
             let name = if WIDTH == MAP_WIDTH { "Map" } else { "Set" };
             return Err(isolate.range_error(format!("{name} maximum size exceeded")));
@@ -236,7 +250,7 @@ impl<const WIDTH: u32> OrderedTable<WIDTH> {
             self.set_word(FIRST, self.positions().next().unwrap_or(self.word(END)));
         }
         let capacity = self.word(BUCKET_MASK) + 1;
-        if capacity > 64 && self.len() < capacity / 8 {
+        if capacity > 64 && self.len() < capacity / 16 {
             return Some(self.hand_over(isolate, self.compacted(isolate, capacity / 4)));
         }
         Some(self)
@@ -275,17 +289,49 @@ impl<const WIDTH: u32> OrderedTable<WIDTH> {
         self.view(isolate);
         let (mut table, mut next) = (self, HEADER);
         std::iter::from_fn(move || {
-            while let Some(view) = table.0.get(SUCCESSOR).as_object() {
-                (table, next) = (Self(view.elements().expect()), table.moved_position(next));
-            }
-            let position = (next..table.word(END))
-                .step_by(WIDTH as usize)
-                .find(|&position| table.is_live(position))?;
+            let position;
+            (table, position) = table.resume(next)?;
             next = position + WIDTH;
             Some(table.key_at(position))
         })
     }
+
+    /// The current table, and the entry in it that an iterator at this position comes to next.
+    #[inline]
+    fn resume(mut self, mut position: u32) -> Option<(Self, u32)> {
+        while let Some(view) = self.0.get(SUCCESSOR).as_object() {
+            (self, position) = (
+                Self(view.elements().expect()),
+                self.moved_position(position),
+            );
+        }
+        Some((self, self.live_from(position)?))
+    }
 }
+
+macro_rules! iterator_step {
+    ($iterator:ident, $width:ident) => {
+        impl $iterator {
+            /// What its `next` does, for Rust code.
+            pub fn step(self, isolate: &Isolate) -> Option<Value> {
+                let table =
+                    OrderedTable::<$width>(self.iterated().as_object()?.elements().expect());
+                let Some((table, position)) = table.resume(self.index().as_smi()? as u32) else {
+                    self.set_iterated(Value::UNDEFINED);
+                    return None;
+                };
+                self.set_iterated(table.0.get(VIEW));
+                self.set_index(Value::smi((position + $width) as i32));
+                let entry = [table.key_at(position), table.value_at(position)];
+                let part = entry.get(self.kind() as usize).copied();
+                Some(part.unwrap_or_else(|| Array::from_values(isolate, &entry).into()))
+            }
+        }
+    };
+}
+
+iterator_step!(MapIterator, MAP_WIDTH);
+iterator_step!(SetIterator, SET_WIDTH);
 
 #[inline(never)]
 fn is_same_key(isolate: &Isolate, left: Value, right: Value) -> bool {

@@ -140,6 +140,19 @@ impl Property {
         Self::accessors(key, getter, None)
     }
 
+    pub const fn hosted_getter(
+        key: &'static str,
+        file: &'static str,
+        function: &'static str,
+    ) -> Self {
+        let getter = NativeFunction {
+            role: Role::Getter,
+            ..NativeFunction::hosted(key, 0, file, function)
+        };
+        Self::new(key, Initial::Accessors(Some(getter), None))
+            .with(Details::ACCESSOR.union(Details::CONFIGURABLE))
+    }
+
     pub const fn accessors(key: &'static str, getter: Native, setter: Option<Native>) -> Self {
         let getter = NativeFunction {
             role: Role::Getter,

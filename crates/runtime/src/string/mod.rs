@@ -115,7 +115,9 @@ impl JsString {
             self.flatten_from_reserve(isolate),
             other.flatten_from_reserve(isolate),
         );
-        left.units(isolate) == right.units(isolate)
+        let (left, right) = (left.units(isolate), right.units(isolate));
+        // Similar strings, such as paths and numbered names, tend to differ at the end.
+        left.iter().next_back() == right.iter().next_back() && left == right
     }
 }
 
