@@ -37,6 +37,7 @@ pub struct Command {
     pub traces: Traces,
     pub is_shell: bool,
     pub is_strict: bool,
+    pub hides_arguments: bool,
     pub ignores_rejections: bool,
     pub inputs: Vec<Input>,
     /// For the script.
@@ -76,6 +77,7 @@ const FLAGS: &[(&str, Action, &str)] = &[
     ("help", Switch(|command| command.reply = Some(help())), "print this text"),
     ("version", Switch(|command| command.reply = Some(format!("upshift {}\n", env!("CARGO_PKG_VERSION")))), "print the version"),
     ("shell", Switch(|command| command.is_shell = true), "run scripts in one global, with print, load, read and the like"),
+    ("no-arguments", Switch(|command| command.hides_arguments = true), "leave out the shell's global `arguments`"),
     ("use-strict", Switch(|command| command.is_strict = true), "run the scripts named here in strict mode"),
     ("ignore-unhandled-promises", Switch(|command| command.ignores_rejections = true), "go on after a rejection that has no handler"),
     ("max-opt", Value("0..3", max_opt), "the highest tier to use: 0 interpreter, 1 baseline, 2 or 3 optimised"),

@@ -74,7 +74,10 @@ fn run_inputs(isolate: &mut Isolate, command: &Command) -> JsResult<u8> {
     install_common_globals(isolate);
     module::set_loader(isolate, Arc::new(FileLoader));
     if command.is_shell {
-        shell::install(isolate, &command.arguments);
+        shell::install(
+            isolate,
+            (!command.hides_arguments).then_some(&command.arguments),
+        );
     }
     for input in &command.inputs {
         let status = match input {

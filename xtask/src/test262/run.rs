@@ -107,7 +107,7 @@ impl Runner {
         command
             .args(&self.flags)
             .args(more_flags)
-            .args(["--shell", "--ignore-unhandled-promises"])
+            .args(["--shell", "--no-arguments", "--ignore-unhandled-promises"])
             .args(is_strict.then_some("--use-strict"));
         command.args(
             header

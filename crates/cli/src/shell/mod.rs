@@ -54,7 +54,7 @@ pub fn define(isolate: &Isolate, object: Object, name: &str, value: impl Into<Va
 }
 
 /// Gives the current realm's `$262`.
-pub fn install(isolate: &Isolate, arguments: &[String]) -> Object {
+pub fn install(isolate: &Isolate, arguments: Option<&[String]>) -> Object {
     LazyLock::force(&START);
     let global = with_methods(isolate, isolate.realm().global_object(), FUNCTIONS);
     define(
@@ -63,21 +63,20 @@ pub fn install(isolate: &Isolate, arguments: &[String]) -> Object {
         "performance",
         with_methods(isolate, Object::new(isolate), PERFORMANCE),
     );
-    let shape = isolate
-        .realm()
-        .array_shape(isolate, ElementsKind::PackedAny);
-    define(
-        isolate,
-        global,
-        "arguments",
-        Array::collect(
+    if let Some(arguments) = arguments {
+        let shape = isolate
+            .realm()
+            .array_shape(isolate, ElementsKind::PackedAny);
+        let words = arguments
+            .iter()
+            .map(|word| JsString::new(isolate, word).into());
+        define(
             isolate,
-            shape,
-            arguments
-                .iter()
-                .map(|word| JsString::new(isolate, word).into()),
-        ),
-    );
+            global,
+            "arguments",
+            Array::collect(isolate, shape, words),
+        );
+    }
     realms::install(isolate)
 }
 

@@ -103,7 +103,7 @@ fn new_realm(isolate: &mut Isolate) -> (Realm, Object) {
     let realm = Realm::new(isolate);
     isolate.in_realm(realm, |isolate| {
         crate::install_common_globals(isolate);
-        (realm, super::install(isolate, &[]))
+        (realm, super::install(isolate, None))
     })
 }
 
