@@ -27,7 +27,7 @@ fn exported_names(
     for export in &template.exports {
         match export {
             ModuleExport::Local { name, .. } | ModuleExport::Indirect { name, .. } => {
-                drop(names.insert(name.clone()))
+                names.insert(name.clone());
             }
             ModuleExport::Star { request } => {
                 exported_names(isolate, requested(module, *request), visited, names)?
