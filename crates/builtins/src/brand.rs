@@ -7,6 +7,7 @@ use upshift_runtime::*;
 pub enum Brand {
     AsyncFromSyncIterator,
     CallSite,
+    RawJson,
     RegExpStringIterator,
     IteratorWrapper,
     DisposableStack,

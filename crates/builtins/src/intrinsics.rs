@@ -42,6 +42,11 @@ pub fn declaration(intrinsic: Intrinsic) -> &'static Declaration {
         I::RegExpPrototype => &regexp::PROTOTYPE,
         I::RegExpStringIteratorPrototype => &regexp::iterator::PROTOTYPE,
 
+        I::Date => &date::CONSTRUCTOR,
+        I::DatePrototype => &date::PROTOTYPE,
+        I::DatePrototypeToUtcString => &date::TO_UTC_STRING,
+        I::Json => &json::JSON,
+
         I::ArrayBuffer => &buffer::CONSTRUCTOR,
         I::ArrayBufferPrototype => &buffer::PROTOTYPE,
         I::SharedArrayBuffer => &buffer::SHARED_CONSTRUCTOR,

@@ -7,7 +7,7 @@ use upshift_runtime::*;
 
 /// The object's shape, if that tells all its properties.
 #[inline]
-fn telling_shape(isolate: &Isolate, object: Object) -> Option<Shape> {
+pub fn telling_shape(isolate: &Isolate, object: Object) -> Option<Shape> {
     object.migrate(isolate);
     let shape = object.shape();
     (!shape.has(ShapeFlags::DICTIONARY | ShapeFlags::EXOTIC)

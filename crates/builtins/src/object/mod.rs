@@ -4,7 +4,7 @@ pub mod descriptor;
 mod enumerate;
 mod prototype;
 
-pub use enumerate::{copy_data_properties, enumerable_keys, for_each_enumerable};
+pub use enumerate::{copy_data_properties, enumerable_keys, for_each_enumerable, telling_shape};
 pub use prototype::{PROTOTYPE, to_string};
 
 use upshift_runtime::*;

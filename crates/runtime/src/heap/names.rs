@@ -152,6 +152,7 @@ strings! {
     TAG_UNDEFINED = "[object Undefined]",
     THEN = "then",
     THROW = "throw",
+    TO_ISO_STRING = "toISOString",
     TO_JSON = "toJSON",
     TO_LOCALE_STRING = "toLocaleString",
     TO_STRING = "toString",

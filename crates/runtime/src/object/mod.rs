@@ -14,6 +14,7 @@ mod methods;
 pub(crate) mod named;
 mod operations;
 mod ordered_table;
+mod pairs;
 mod receiver;
 mod shape;
 pub(crate) mod transition;

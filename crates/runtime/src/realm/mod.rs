@@ -33,6 +33,7 @@ pub enum Cached {
     StackAccessors,
     IteratorResult,
     RegExp,
+    JsonShapes,
     RegExpResult,
     RegExpLastMatch,
     Promise,

@@ -32,6 +32,7 @@ pub enum WatchId {
     PromiseSpecies,
     MapIteration,
     SetIteration,
+    NoToJson,
     Last,
 }
 

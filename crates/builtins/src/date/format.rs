@@ -1,0 +1,97 @@
+//! The texts of valid time values.
+
+use super::calendar::{split, weekday};
+use super::zone;
+
+pub const MONTHS: [&str; 12] = [
+    "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
+];
+const WEEKDAYS: [&str; 7] = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
+
+/// The weekday, the month, the day and the year.
+fn date_words(time: i64) -> (&'static str, &'static str, i64, String) {
+    let [year, month, day, ..] = split(time);
+    let year = format!("{}{:04}", if year < 0 { "-" } else { "" }, year.abs());
+    (
+        WEEKDAYS[weekday(time) as usize],
+        MONTHS[month as usize],
+        day,
+        year,
+    )
+}
+
+fn clock(time: i64) -> String {
+    let [.., hour, minute, second, _] = split(time);
+    format!("{hour:02}:{minute:02}:{second:02}")
+}
+
+pub fn date(time: i64) -> String {
+    let (weekday, month, day, year) = date_words(time + zone::offset(time));
+    format!("{weekday} {month} {day:02} {year}")
+}
+
+pub fn time(time: i64) -> String {
+    let offset = zone::offset(time);
+    let (sign, minutes) = (if offset < 0 { '-' } else { '+' }, offset.abs() / 60_000);
+    let (clock, name) = (clock(time + offset), zone::name(time));
+    format!(
+        "{clock} GMT{sign}{:02}{:02} ({name})",
+        minutes / 60,
+        minutes % 60
+    )
+}
+
+pub fn date_and_time(instant: i64) -> String {
+    format!("{} {}", date(instant), time(instant))
+}
+
+pub fn utc(time: i64) -> String {
+    let (weekday, month, day, year) = date_words(time);
+    format!("{weekday}, {day:02} {month} {year} {} GMT", clock(time))
+}
+
+pub fn iso(time: i64) -> String {
+    let [year, month, day, hour, minute, second, millisecond] = split(time);
+    let mut text = String::with_capacity(27);
+    let mut push = |prefix: &str, number: i64, width: u32| {
+        text.push_str(prefix);
+        let digit = |place| char::from(b'0' + (number / 10i64.pow(place) % 10) as u8);
+        text.extend((0..width).rev().map(digit));
+    };
+    match year {
+        ..0 => push("-", -year, 6),
+        0..10_000 => push("", year, 4),
+        _ => push("+", year, 6),
+    }
+    for (prefix, number) in [
+        ("-", month + 1),
+        ("-", day),
+        ("T", hour),
+        (":", minute),
+        (":", second),
+    ] {
+        push(prefix, number, 2);
+    }
+    push(".", millisecond, 3);
+    text + "Z"
+}
+
+/// The `toLocale…` methods write American English.
+pub fn locale_date(time: i64) -> String {
+    let [year, month, day, ..] = split(time + zone::offset(time));
+    format!(
+        "{}/{day}/{}",
+        month + 1,
+        if year > 0 { year } else { 1 - year }
+    )
+}
+
+pub fn locale_time(time: i64) -> String {
+    let [.., hour, minute, second, _] = split(time + zone::offset(time));
+    let half = if hour < 12 { "AM" } else { "PM" };
+    format!("{}:{minute:02}:{second:02} {half}", (hour + 11) % 12 + 1)
+}
+
+pub fn locale_date_and_time(time: i64) -> String {
+    format!("{}, {}", locale_date(time), locale_time(time))
+}
