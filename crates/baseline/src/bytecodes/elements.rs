@@ -6,13 +6,8 @@ use upshift_abi::handler::{self, Kind};
 
 use super::properties::Cached;
 use crate::prelude::*;
-use crate::shared::elements::is_supported;
+use crate::shared::elements::{ARRAY_ELEMENT, TAGGED_KINDS, is_supported};
 use cache::*;
-
-const ARRAY_ELEMENT: u32 = handler::code(Kind::Element) | handler::IS_ARRAY;
-/// The bits in which the handlers for arrays of Smis and of any values differ.
-const TAGGED_KINDS: u32 =
-    (ElementsKind::HoleyAny as u32) << handler::TYPE_SHIFT | handler::ALLOWS_ABSENT;
 
 /// Which handler a site inlines.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! Loads and stores of elements that are there, for one kind. The object is in `OBJECT` and the
 //! index in `INDEX`; the arguments of the entry and `HANDLER` survive until the access is certain.
 
+use upshift_abi::handler::{self, Kind};
 use upshift_abi::{ElementsKind, HOLE_NAN, SMI_MAX};
 
 use crate::prelude::*;
@@ -16,6 +17,11 @@ pub const DOUBLE_ELEMENT: Address =
     STORE.indexed(INDEX, 4, layout::DoubleArray::SIZE - POINTER_TAG);
 pub const CAPACITY: Address = field(STORE, layout::FixedArray::length);
 pub const ARRAY_LENGTH: Address = field(OBJECT, layout::Array::length);
+
+pub const ARRAY_ELEMENT: u32 = handler::code(Kind::Element) | handler::IS_ARRAY;
+/// The bits in which the handlers for arrays of Smis and of any values differ.
+pub const TAGGED_KINDS: u32 =
+    (ElementsKind::HoleyAny as u32) << handler::TYPE_SHIFT | handler::ALLOWS_ABSENT;
 
 /// Whether generated code accesses elements of this kind.
 pub fn is_supported(kind: ElementsKind) -> bool {

@@ -6,14 +6,19 @@ use upshift_abi::handler::{self, Kind};
 use super::Stubs;
 use super::lookup::Search;
 use crate::prelude::*;
-use crate::shared::elements::{ARRAY_LENGTH, CAPACITY, STORE, is_supported};
+use crate::shared::elements::{
+    ARRAY_ELEMENT, ARRAY_LENGTH, CAPACITY, STORE, TAGGED_KINDS, is_supported,
+};
 use cache::*;
 
 impl Emitter<Stubs> {
-    /// Finds and opens the handler, and branches unless it is for elements.
-    fn find_element_handler(&mut self, is_store: bool, other_kind: Label, miss: Label) {
+    fn find_element_handler(&mut self, is_store: bool, miss: Label) {
         self.find_handler(Search::Index, is_store, miss);
         self.open_handler(miss);
+    }
+
+    /// Leaves the kind's bits in `SPARE`.
+    fn branch_unless_for_elements(&mut self, other_kind: Label) {
         self.and(W32, SPARE, HANDLER, handler::KIND_MASK);
         self.branch(
             NotEqual,
@@ -85,7 +90,16 @@ impl Emitter<Stubs> {
             this.load_character(absent, miss);
         });
         let as_float = self.environment.label(Stub::BoxNumber);
-        self.find_element_handler(false, character, miss);
+        let other = self.new_label();
+        self.find_element_handler(false, miss);
+        self.and(W32, SPARE, HANDLER, !TAGGED_KINDS);
+        self.branch(NotEqual, W32, SPARE, ARRAY_ELEMENT, other);
+        self.check_fast_bounds(true, absent);
+        self.load_fast_element(ElementsKind::HoleyAny, absent, as_float);
+        self.ret();
+
+        self.bind(other);
+        self.branch_unless_for_elements(character);
         self.switch_on_elements(miss, move |this, kind| {
             if kind.is_typed() {
                 this.load_typed_element(kind, outside_typed, as_float);
@@ -137,7 +151,8 @@ impl Emitter<Stubs> {
 
     pub(super) fn has_index(&mut self, present: Label, absent: Label, miss: Label) {
         let (outside_typed, absent) = self.if_allowed(absent, miss);
-        self.find_element_handler(false, miss, miss);
+        self.find_element_handler(false, miss);
+        self.branch_unless_for_elements(miss);
         self.switch_on_elements(miss, move |this, kind| {
             if kind.is_typed() {
                 this.locate_typed(kind, outside_typed);
@@ -154,7 +169,8 @@ impl Emitter<Stubs> {
         let transition = self.slow_path(move |this| this.transition_elements(has_kind));
         let ignored = self.slow_path(|this| this.ret());
         let (outside_typed, _) = self.if_allowed(ignored, miss);
-        self.find_element_handler(true, miss, miss);
+        self.find_element_handler(true, miss);
+        self.branch_unless_for_elements(miss);
         self.branch(NotEqual, W32, DATA, 0, transition);
         self.bind(has_kind);
         self.switch_on_elements(miss, move |this, kind| {

@@ -56,11 +56,7 @@ impl Emitter<Stubs> {
             this.probe_stub_cache(search, is_store, miss);
             this.jump(found);
         });
-        let not_monomorphic = self.slow_path(move |this| {
-            this.branch_unless_is(SPARE, immortal::POLYMORPHIC, megamorphic);
-            this.scan_polymorphic(miss);
-            this.jump(found);
-        });
+
         if search != Search::Site {
             self.load(W32, SPARE, SLOT.at(access::KEY));
             match search {
@@ -70,7 +66,9 @@ impl Emitter<Stubs> {
         }
         self.load(W32, SPARE, SLOT.at(access::SHAPE));
         self.load(W32, HANDLER, SLOT.at(access::HANDLER));
-        self.branch(NotEqual, W32, SPARE, SHAPE, not_monomorphic);
+        self.branch(Equal, W32, SPARE, SHAPE, found);
+        self.branch_unless_is(SPARE, immortal::POLYMORPHIC, megamorphic);
+        self.scan_polymorphic(miss);
         self.bind(found);
     }
 
