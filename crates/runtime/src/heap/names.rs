@@ -86,6 +86,7 @@ strings! {
     ARGUMENTS = "arguments",
     BOUND_PREFIX = "bound ",
     CALLEE = "callee",
+    CALLER = "caller",
     CAUSE = "cause",
     CONFIGURABLE = "configurable",
     CONSTRUCT = "construct",

@@ -1,6 +1,7 @@
 //! Function objects, and the closure sites that they share.
 
 use std::cell::{OnceCell, RefCell};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use upshift_abi::layout::{self, site_flags};
@@ -197,12 +198,21 @@ impl ClosureSite {
             (true, true) => Intrinsic::AsyncGeneratorFunctionPrototype,
         };
         let has_prototype = self.has_flag(site_flags::HAS_PROTOTYPE);
-        let shape = function_shape(
+        let mut shape = function_shape(
             isolate,
             self.realm().intrinsic(isolate, prototype).into(),
             has_prototype && !template.is_generator,
             has_prototype,
         );
+        if template.kind == FunctionKind::Ordinary
+            && prototype == Intrinsic::FunctionPrototype
+            && !template.is_strict
+        {
+            // They hide the accessors of `Function.prototype`, which throw.
+            for key in [names::ARGUMENTS, names::CALLER] {
+                shape = shape.follow(isolate, Edge::Property(key.name(), Details::VIRTUAL));
+            }
+        }
         let writable = match template.kind {
             _ if !has_prototype => return shape,
             FunctionKind::BaseConstructor | FunctionKind::DerivedConstructor => Details::empty(),
@@ -318,8 +328,35 @@ impl Function {
             (names::LENGTH, None) => Value::integer(isolate, template().length),
             (names::NAME, Some(native)) => isolate.intern_str(&native.full_name()).into(),
             (names::NAME, None) => isolate.intern((&template().name).into()).into(),
+            (names::ARGUMENTS, _) => Value::NULL,
+            (names::CALLER, _) => self.caller(isolate).unwrap_or(Value::NULL),
             _ => self.prototype_property(isolate),
         }
+    }
+
+    /// The function that made this one's latest call, if that is a plain and sloppy one.
+    fn caller(self, isolate: &Isolate) -> Option<Value> {
+        let (mut is_found, mut caller) = (false, None);
+        isolate.for_each_activation(|activation| {
+            let template = activation.site.template(isolate);
+            let template =
+                template.filter(|_| is_found && !activation.site.has_flag(site_flags::SELF_HOSTED));
+            is_found |= activation.site == self.site()
+                && (activation.function == self.into() || activation.function.is_undefined());
+            match template {
+                Some(template)
+                    if !matches!(template.kind, FunctionKind::Script | FunctionKind::Eval) =>
+                {
+                    let is_plain =
+                        !template.is_strict && !template.is_async && !template.is_generator;
+                    caller = Some(activation.function)
+                        .filter(|function| is_plain && function.is_object());
+                    ControlFlow::Break(())
+                }
+                _ => ControlFlow::Continue(()),
+            }
+        });
+        caller
     }
 
     /// The `prototype` of a function whose site has `HAS_PROTOTYPE`. It is made when first read.
