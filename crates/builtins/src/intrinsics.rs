@@ -47,6 +47,7 @@ pub fn declaration(intrinsic: Intrinsic) -> &'static Declaration {
         I::DatePrototypeToUtcString => &date::TO_UTC_STRING,
         I::Json => &json::JSON,
 
+        I::Atomics => &atomics::ATOMICS,
         I::ArrayBuffer => &buffer::CONSTRUCTOR,
         I::ArrayBufferPrototype => &buffer::PROTOTYPE,
         I::SharedArrayBuffer => &buffer::SHARED_CONSTRUCTOR,

@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod array;
+mod atomics;
 mod bigint;
 mod boolean;
 mod brand;
@@ -40,6 +41,7 @@ mod weak;
 
 use upshift_runtime::Library;
 
+pub use atomics::wait::sleep;
 pub use weak::finalization::clean_up_weak_references;
 
 pub static LIBRARY: Library = Library {

@@ -1,10 +1,11 @@
-//! What runs after the scripts: microtasks, and timers in the order of their deadlines.
+//! What runs after the scripts: microtasks, timers in the order of their deadlines, and the ends
+//! of asynchronous waits.
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
-use upshift::internal::builtins::{clean_up_weak_references, jobs, promise};
+use upshift::internal::builtins::{clean_up_weak_references, jobs, promise, sleep};
 use upshift::internal::runtime::*;
 
 pub static FUNCTIONS: &[NativeFunction] = &[
@@ -85,17 +86,14 @@ pub fn run(isolate: &mut Isolate, ignores_rejections: bool) -> JsResult<()> {
         run_microtasks(isolate, ignores_rejections)?;
         clean_up_weak_references(isolate)?;
         run_microtasks(isolate, ignores_rejections)?;
-        let Some((deadline, id)) = isolate
-            .extension::<Timers>()
-            .queue
-            .borrow()
-            .keys()
-            .next()
-            .copied()
-        else {
+        let timers = isolate.extension::<Timers>();
+        let next = timers.queue.borrow().keys().next().copied();
+        if sleep(isolate, next.map(|(deadline, _)| deadline)) {
+            continue;
+        }
+        let Some((_, id)) = next else {
             return Ok(());
         };
-        std::thread::sleep(deadline.saturating_duration_since(Instant::now()));
         if let Some(task) = take_timer(isolate, id) {
             isolate.with_slice(task.iter(), |isolate, task| {
                 task[0].call(isolate, Value::UNDEFINED, &task[1..])

@@ -114,12 +114,8 @@ fn new_module(isolate: &Isolate, status: Status) -> Module {
 }
 
 fn from_json(isolate: &mut Isolate, source: &Text) -> JsResult<Module> {
-    let text = JsString::from_units(isolate, source.into());
-    let value = isolate.intrinsic(Intrinsic::Json).as_value().invoke(
-        isolate,
-        PropertyKey::from_str(isolate, "parse"),
-        &[text.into()],
-    )?;
+    let text = JsString::from_units(isolate, source.into()).flatten(isolate)?;
+    let value = crate::json::parse_value(isolate, text)?;
     let module = new_module(isolate, Status::Evaluated);
     module.bindings().bind_cell(
         isolate,

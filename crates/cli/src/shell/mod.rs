@@ -1,5 +1,6 @@
 //! The globals of `--shell`, which are those of V8's `d8`.
 
+mod agents;
 mod realms;
 
 use std::path::PathBuf;

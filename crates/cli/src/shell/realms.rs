@@ -73,6 +73,7 @@ pub fn install(isolate: &Isolate) -> Object {
     );
     define(isolate, global, "$262", test262);
     define(isolate, test262, "global", global);
+    define(isolate, test262, "agent", super::agents::create(isolate));
     define(isolate, test262, "IsHTMLDDA", document_all(isolate));
     test262
 }

@@ -199,6 +199,13 @@ impl ArrayBuffer {
         self.store().cast::<External>()?.try_get(isolate).cloned()
     }
 
+    /// Whether anything but this buffer has its shared memory.
+    pub fn has_other_owners(self, isolate: &Isolate) -> bool {
+        // The clone counts too.
+        self.shared_memory(isolate)
+            .is_some_and(|memory| Arc::strong_count(&memory.0) > 2)
+    }
+
     #[inline]
     pub fn has_flag(self, flag: u32) -> bool {
         self.flags() & flag != 0
