@@ -137,7 +137,7 @@ pub struct Target(pub u32);
 pub struct LoopHeader(pub u32);
 
 /// A result of `typeof`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TypeName {
     Undefined,
     Object,

@@ -190,6 +190,13 @@ impl MacroAssembler {
         self.encoder.push(from);
     }
 
+    /// Puts the stack pointer at the bottom of a frame whose size is not known yet. Give the label
+    /// and the size to [`Assembled::patch_stack_reset`].
+    pub fn reset_stack_pointer(&mut self) -> Label {
+        self.lea(crate::W64, crate::STACK_POINTER, crate::FRAME_POINTER.at(i32::MIN));
+        self.here()
+    }
+
     /// Stops the process: for code that must not be reached.
     pub fn trap(&mut self) {
         self.encoder.ud2();
@@ -221,5 +228,13 @@ impl MacroAssembler {
         }
         self.move_keeping_flags(width, scratch_besides(live), operand);
         SCRATCH
+    }
+}
+
+impl Assembled {
+    /// Completes a [`MacroAssembler::reset_stack_pointer`].
+    pub fn patch_stack_reset(&mut self, label: Label, frame_size: u32) {
+        let end = self.offset_of(label) as usize;
+        self.bytes[end - 4..end].copy_from_slice(&frame_size.wrapping_neg().to_le_bytes());
     }
 }

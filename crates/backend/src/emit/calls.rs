@@ -1,0 +1,290 @@
+//! Calls of JavaScript, stubs and Rust: those that the allocator knows of, and those that slow
+//! paths make behind its back.
+
+use upshift_abi::entry::{Entry, MathEntry};
+use upshift_abi::stub::Stub;
+use upshift_abi::{ShapeFlags, cage, frame, immortal, layout};
+use upshift_ir::{Callee, Constant, Op, Value};
+use upshift_masm::*;
+
+use super::{field, field_in_cage};
+use crate::Generator;
+use crate::allocator::moves::{Move, Place};
+use crate::allocator::{Unit, Units};
+use crate::exits::CallRecord;
+
+const CALLEE: Register = C_ARGUMENTS[1];
+const NEW_TARGET: Register = C_ARGUMENTS[2];
+const COUNT: Register = C_ARGUMENTS[3];
+/// So much stack is always left below the limit.
+const STACK_SLACK: u32 = 512;
+
+impl Generator<'_> {
+    pub fn emit_call(&mut self, callee: Callee, inputs: &[Value]) {
+        let clobbered = match callee {
+            Callee::Leaf(_) | Callee::Math(_) => Units::VOLATILE,
+            _ => Units::ALL,
+        };
+        let dynamic = matches!(callee, Callee::Unknown | Callee::Forward)
+            .then(|| (self.register(inputs[0]), self.temporary(), self.temporary()));
+        self.spill_for_call(clobbered);
+        let record = self.call_record(clobbered);
+        match (callee, dynamic) {
+            (Callee::Site { site, parameter_count }, _) => {
+                let count = inputs.len() - 3;
+                let words = (count.max(parameter_count as usize) + 1).next_multiple_of(2);
+                if count < parameter_count as usize {
+                    self.push_undefined(words - 1 - count);
+                } else if words > count + 1 {
+                    self.masm.push(CAGE);
+                }
+                self.pass_arguments(inputs, Vec::new());
+                self.masm.mov(W32, COUNT, count);
+                let entry = self.field_of_constant(site, layout::ClosureSite::entry);
+                self.masm.call(entry);
+                self.record_call(record);
+                self.masm.add(W64, STACK_POINTER, STACK_POINTER, 8 * words);
+            }
+            (_, Some((function, site, counter))) => {
+                self.load_site(site, function, record);
+                let count = if callee == Callee::Forward {
+                    self.push_own_arguments(site, counter);
+                    Place::Slot(frame::ARGUMENT_COUNT)
+                } else {
+                    self.pad_arguments(site, counter, inputs.len() - 3);
+                    Place::Constant(Constant::Int32(inputs.len() as i32 - 3))
+                };
+                let moves = vec![(Place::General(C_RESULT), Place::General(site)), (Place::General(COUNT), count)];
+                self.pass_arguments(inputs, moves);
+                self.masm.call(field_in_cage(C_RESULT, layout::ClosureSite::entry));
+                self.record_call(record);
+                self.reset_stack();
+            }
+            (Callee::Math(entry), _) => {
+                let targets = C_FLOAT_ARGUMENTS.map(Place::Float).into_iter();
+                self.emit_moves(targets.zip(inputs.iter().map(|&input| self.place_of(input))).collect());
+                self.masm.call(CAGE.at(entry.offset()));
+            }
+            (Callee::EntryWithList { entry, registers, is_rising }, _) => {
+                self.call_with_list(entry, inputs.split_at(registers.into()), is_rising, record);
+            }
+            _ => {
+                let places: Vec<Place> = inputs.iter().map(|&input| self.place_of(input)).collect();
+                self.call_routine(callee, &places);
+                self.record_call(record);
+            }
+        }
+        self.forget(clobbered);
+        self.result_in(if let Callee::Math(_) = callee { Unit::FLOAT_RESULT } else { Unit::RESULT });
+    }
+
+    fn call_record(&mut self, clobbered: Units) -> Option<CallRecord> {
+        let operation = self.graph.operation(self.current);
+        if !operation.state.is_some() {
+            return None;
+        }
+        let before = self.allocator.registers.clone();
+        self.forget(clobbered);
+        let translation = self.translate(Units::default());
+        self.allocator.registers = before;
+        let block = self.graph.block(operation.block);
+        let is_caught = block.terminator().index() == self.current.index() + 1
+            && self.graph.operation(block.terminator()).op == Op::Catch;
+        let handler = is_caught.then(|| self.labels[block.successors[1].index()]);
+        Some(CallRecord { translation, handler })
+    }
+
+    fn push_value(&mut self, value: Value) {
+        match self.place_of(value) {
+            Place::General(register) => self.masm.push(register),
+            Place::Slot(slot) => self.masm.push(FRAME_POINTER.at(slot)),
+            Place::Constant(Constant::Tagged(smi)) if smi.is_smi() => self.masm.push(smi.0 as i32),
+            other => {
+                self.emit_move(Place::General(SCRATCH), other);
+                self.masm.push(SCRATCH);
+            }
+        }
+    }
+
+    fn push_undefined(&mut self, count: usize) {
+        self.load_tagged(SCRATCH, immortal::UNDEFINED);
+        (0..count).for_each(|_| self.masm.push(SCRATCH));
+    }
+
+    fn pass_arguments(&mut self, inputs: &[Value], mut moves: Vec<Move>) {
+        inputs[2..].iter().rev().for_each(|&input| self.push_value(input));
+        moves.push((Place::General(CALLEE), self.place_of(inputs[0])));
+        moves.push((Place::General(NEW_TARGET), self.place_of(inputs[1])));
+        self.emit_moves(moves);
+    }
+
+    fn load_site(&mut self, site: Register, function: Register, record: Option<CallRecord>) {
+        let throw = self.slow_path(move |generator| {
+            generator.call_routine(Callee::Entry(Entry::ThrowNotCallable), &[Place::General(function)]);
+            generator.record_call(record);
+            generator.masm.trap();
+        });
+        self.masm.branch_test(Test::Zero, W8, function, 1, throw);
+        self.masm.load(W32, site, field(function, layout::SHAPE));
+        let flags = field_in_cage(site, layout::Shape::flag_bits);
+        self.masm.branch_test(Test::Zero, W8, flags, ShapeFlags::CALLABLE.bits(), throw);
+        self.masm.load(W32, site, field(function, layout::Function::site));
+    }
+
+    /// Pushes undefined in pairs, which keeps the alignment, until `missing` is used up.
+    fn push_missing(&mut self, missing: Register) {
+        let again = self.masm.here();
+        self.push_undefined(2);
+        self.masm.sub(W32, missing, missing, 2);
+        self.masm.branch(Condition::Greater, W32, missing, 0, again);
+    }
+
+    fn pad_arguments(&mut self, site: Register, counter: Register, count: usize) {
+        let parameters = field_in_cage(site, layout::ClosureSite::parameter_count);
+        let padded = self.masm.new_label();
+        let pad = self.slow_path(move |generator| {
+            generator.masm.sub(W32, counter, parameters, count);
+            generator.push_missing(counter);
+            generator.masm.jump(padded);
+        });
+        self.masm.branch(Condition::Above, W32, parameters, count, pad);
+        self.masm.bind(padded);
+        if count.is_multiple_of(2) {
+            self.push_undefined(1);
+        }
+    }
+
+    fn push_own_arguments(&mut self, site: Register, counter: Register) {
+        let count = FRAME_POINTER.at(frame::ARGUMENT_COUNT);
+        let [padded, aligned, done] = [(); 3].map(|()| self.masm.new_label());
+        self.masm.sub(W32, counter, field_in_cage(site, layout::ClosureSite::parameter_count), count);
+        self.masm.branch(Condition::LessOrEqual, W32, counter, 0, padded);
+        self.push_missing(counter);
+        self.masm.bind(padded);
+        self.masm.load(W32, counter, count);
+        self.masm.branch_test(Test::NonZero, W32, counter, 1, aligned);
+        self.push_undefined(1);
+        self.masm.branch(Condition::Equal, W32, counter, 0, done);
+        self.masm.bind(aligned);
+        self.masm.push(FRAME_POINTER.indexed(counter, 8, frame::RECEIVER));
+        self.masm.sub(W32, counter, counter, 1);
+        self.masm.branch(Condition::NotEqual, W32, counter, 0, aligned);
+        self.masm.bind(done);
+    }
+
+    fn call_with_list(&mut self, entry: Entry, (arguments, list): (&[Value], &[Value]), is_rising: bool, record: Option<CallRecord>) {
+        if list.len() % 2 == 1 {
+            self.masm.push(CAGE);
+        }
+        if is_rising {
+            list.iter().rev().for_each(|&value| self.push_value(value));
+        } else {
+            list.iter().for_each(|&value| self.push_value(value));
+        }
+        let mut moves = Vec::new();
+        let mut list_register = C_RESULT;
+        for (&register, &argument) in C_ARGUMENTS[1..].iter().zip(arguments) {
+            match self.place_of(argument) {
+                Place::Constant(Constant::ListAddress) => list_register = register,
+                place => moves.push((Place::General(register), place)),
+            }
+        }
+        self.emit_moves(moves);
+        let first = if is_rising { 0 } else { 8 * (list.len() as i32 - 1) };
+        self.masm.lea(W64, list_register, STACK_POINTER.at(first));
+        self.call_routine(Callee::Entry(entry), &[]);
+        self.record_call(record);
+        self.masm.add(W64, STACK_POINTER, STACK_POINTER, 8 * list.len().next_multiple_of(2));
+    }
+
+    /// Calls a stub, an entry or a leaf.
+    fn call_routine(&mut self, callee: Callee, arguments: &[Place]) {
+        let targets = C_ARGUMENTS[1..].iter().map(|&register| Place::General(register));
+        self.emit_moves(targets.zip(arguments.iter().copied()).collect());
+        match callee {
+            Callee::Stub(stub) => self.masm.call(CAGE.at(stub.offset())),
+            Callee::Entry(entry) => {
+                self.masm.load(W64, C_ARGUMENTS[0], CAGE.at(entry.offset()));
+                self.masm.call(CAGE.at(Stub::CallRust.offset()));
+            }
+            Callee::Leaf(entry) => {
+                self.masm.lea(W64, C_ARGUMENTS[0], CAGE.at(cage::ISOLATE));
+                self.masm.call(CAGE.at(entry.offset()));
+            }
+            _ => unreachable!("{callee:?} is no routine"),
+        }
+    }
+
+    /// Saves registers at falling addresses, where the collector sees them.
+    fn push_registers(&mut self, saved: Units) {
+        for unit in saved {
+            match unit.place() {
+                Place::Float(register) => {
+                    self.masm.f64_to_bits(SCRATCH, register);
+                    self.masm.push(SCRATCH);
+                }
+                Place::General(register) => self.masm.push(register),
+                _ => {}
+            }
+        }
+        if saved.count() % 2 == 1 {
+            self.masm.push(CAGE);
+        }
+    }
+
+    /// Leaves the scratch registers alone.
+    fn pop_registers(&mut self, saved: Units) {
+        let words = saved.count().next_multiple_of(2) as i32;
+        for (index, unit) in (1..).zip(saved) {
+            let address = STACK_POINTER.at(8 * (words - index));
+            match unit.place() {
+                Place::Float(register) => self.masm.load_f64(register, address),
+                Place::General(register) => self.masm.load(W64, register, address),
+                _ => {}
+            }
+        }
+        self.masm.add(W64, STACK_POINTER, STACK_POINTER, 8 * words);
+    }
+
+    /// A call from a slow path, of something that runs no script.
+    pub fn call_preserving(&mut self, saved: Units, callee: Callee, arguments: &[Place], result: Register) {
+        self.push_registers(saved);
+        self.call_routine(callee, arguments);
+        self.masm.mov(W64, SCRATCH, C_RESULT);
+        self.pop_registers(saved);
+        self.masm.mov(W64, result, SCRATCH);
+    }
+
+    pub fn call_math_preserving(&mut self, saved: Units, entry: MathEntry, argument: FloatRegister, result: FloatRegister) {
+        self.push_registers(saved);
+        self.masm.move_f64(C_FLOAT_ARGUMENTS[0], argument);
+        self.masm.call(CAGE.at(entry.offset()));
+        self.masm.move_f64(FLOAT_SCRATCH, C_FLOAT_RESULT);
+        self.pop_registers(saved);
+        self.masm.move_f64(result, FLOAT_SCRATCH);
+    }
+
+    pub fn emit_stack_check(&mut self, is_entry: bool) {
+        let extra = if is_entry { self.graph.unoptimized_frame_size } else { 0 };
+        let (saved, registers) = (self.registers_in_use(), self.allocator.registers.clone());
+        let (operation, done) = (self.current, self.masm.new_label());
+        let serve = self.slow_path(move |generator| {
+            generator.current = operation;
+            generator.restore_registers(registers);
+            let translation = generator.translate(saved);
+            generator.push_registers(saved);
+            let extra = Place::Constant(Constant::Word(extra.into()));
+            generator.call_routine(Callee::Entry(Entry::StackCheck), &[extra]);
+            generator.record_call(Some(CallRecord { translation, handler: None }));
+            generator.pop_registers(saved);
+            generator.masm.jump(done);
+        });
+        let mut top = STACK_POINTER;
+        if extra > STACK_SLACK {
+            top = SCRATCH;
+            self.masm.lea(W64, top, STACK_POINTER.at(-(extra as i32)));
+        }
+        self.masm.branch(Condition::Below, W64, top, CAGE.at(cage::LIMIT_WORD), serve);
+        self.masm.bind(done);
+    }
+}

@@ -1,0 +1,241 @@
+//! Loads, stores, the write barrier, and allocation.
+
+use upshift_abi::entry::Entry;
+use upshift_abi::translation::VirtualKind;
+use upshift_abi::{HOLE_NAN, InstanceType, POINTER_TAG, ShapeFlags, Tagged, immortal, layout};
+use upshift_gc::layout as gc;
+use upshift_ir::{Access, Barrier, Callee, Constant, MemoryType, Representation, Value};
+use upshift_masm::Condition::*;
+use upshift_masm::*;
+
+use super::{field, field_in_cage};
+use crate::Generator;
+use crate::allocator::Units;
+use crate::allocator::moves::Place;
+
+impl Generator<'_> {
+    fn address(&mut self, access: Access, base: Value, index: Value) -> Address {
+        let size = access.memory.size();
+        let is_tagged = self.graph.representation(base) == Representation::Tagged;
+        let mut offset = access.offset - if is_tagged { POINTER_TAG } else { 0 };
+        let mut add = |bytes: i64| {
+            let sum = i32::try_from(i64::from(offset) + bytes);
+            sum.map(|sum| offset = sum).is_ok()
+        };
+        let index = match self.graph.as_constant(index) {
+            Some(Constant::Int32(index)) if add(i64::from(index) * i64::from(size)) => None,
+            _ => index.is_some().then(|| self.register(index)),
+        };
+        let base = match self.graph.as_constant(base) {
+            Some(Constant::Tagged(Tagged(start)) | Constant::CageAddress(start)) if add(start.into()) => CAGE,
+            Some(Constant::FrameAddress(start)) if add(start.into()) => FRAME_POINTER,
+            _ => self.register(base),
+        };
+        index.map_or(base.at(offset), |index| base.indexed(index, size, offset))
+    }
+
+    pub fn emit_load(&mut self, access: Access, inputs: &[Value]) {
+        let from = self.address(access, inputs[0], inputs[1]);
+        if access.memory.representation() == Representation::Float64 {
+            let to = self.float_result(&[]);
+            return match access.memory {
+                MemoryType::Float32 => self.masm.load_f32(to, from),
+                _ => self.masm.load_f64(to, from),
+            };
+        }
+        let to = self.result(&inputs[..2]);
+        match access.memory {
+            MemoryType::Int8 => self.masm.sign_extend(W8, W32, to, from),
+            MemoryType::Int16 => self.masm.sign_extend(W16, W32, to, from),
+            memory => self.masm.load(width_of(memory), to, from),
+        }
+        if access.memory == MemoryType::Tagged && self.schedule.needs_address(self.current) {
+            self.masm.add(W64, to, to, CAGE);
+        }
+    }
+
+    pub fn emit_store(&mut self, access: Access, barrier: Barrier, inputs: &[Value]) {
+        let to = self.address(access, inputs[0], inputs[1]);
+        let value = inputs[3];
+        if access.memory.representation() == Representation::Float64 {
+            let value = self.float_register(value);
+            match access.memory {
+                MemoryType::Float32 => self.masm.store_f32(to, value),
+                _ => self.masm.store_f64(to, value),
+            }
+        } else if barrier == Barrier::None {
+            let value = self.operand(value);
+            self.masm.store(width_of(access.memory), to, value);
+        } else {
+            let value = self.register(value);
+            self.masm.store(W32, to, value);
+            self.write_barrier(to, value.into(), barrier, to.base == CAGE);
+        }
+    }
+
+    fn branch_if_young(&mut self, object: Operand, label: Label) {
+        self.masm.shift_right_unsigned(W32, SCRATCH, object, gc::BLOCK_SHIFT);
+        let flags = CAGE.indexed(SCRATCH, 1, gc::BLOCK_FLAGS);
+        self.masm.branch_test(Test::NonZero, W8, flags, gc::YOUNG_FLAG, label);
+    }
+
+    fn write_barrier(&mut self, slot: Address, value: Operand, barrier: Barrier, holder_is_old: bool) {
+        let done = self.masm.new_label();
+        let remember = self.slow_path(move |generator| {
+            let masm = &mut generator.masm;
+            masm.lea(W32, SCRATCH, slot);
+            masm.shift_right_unsigned(W32, SCRATCH, SCRATCH, 2);
+            masm.set_bit(CAGE.at(gc::REMEMBERED_BITMAP), SCRATCH);
+            masm.shift_right_unsigned(W32, SCRATCH, SCRATCH, gc::BLOCK_SHIFT - 2);
+            masm.store(W8, CAGE.indexed(SCRATCH, 1, gc::DIRTY_BLOCKS), 1);
+            masm.jump(done);
+        });
+        if barrier == Barrier::Full {
+            self.masm.branch_test(Test::Zero, W8, value, 1, done);
+        }
+        if !holder_is_old {
+            self.branch_if_young(slot.base.into(), done);
+        }
+        self.branch_if_young(value, remember);
+        self.masm.bind(done);
+    }
+
+    /// Leaves a tagged pointer to uninitialised memory in `to`.
+    pub fn allocate(&mut self, saved: Units, to: Register, size: Operand, is_old: bool) {
+        let (top, limit, entry) = match is_old {
+            false => (gc::YOUNG_TOP, gc::YOUNG_LIMIT, Entry::Allocate),
+            true => (gc::OLD_TOP, gc::OLD_LIMIT, Entry::AllocateOld),
+        };
+        let (end, bytes) = match size {
+            Operand::Register(size) => (to.indexed(size, 1, 0), Place::General(size)),
+            Operand::Immediate(size) => (to.at(size as i32), Place::Constant(Constant::Int32(size as i32))),
+            Operand::Memory(_) => unreachable!("a size is a register or a constant"),
+        };
+        let done = self.masm.new_label();
+        let refill = self.slow_path(move |generator| {
+            generator.call_preserving(saved, Callee::Entry(entry), &[bytes], to);
+            generator.masm.jump(done);
+        });
+        let masm = &mut self.masm;
+        masm.load(W64, to, CAGE.at(top));
+        masm.lea(W64, SCRATCH, end);
+        masm.branch(Above, W64, SCRATCH, CAGE.at(limit), refill);
+        masm.store(W64, CAGE.at(top), SCRATCH);
+        masm.add(W64, to, to, POINTER_TAG);
+        masm.bind(done);
+    }
+
+    pub fn emit_allocate(&mut self, kind: VirtualKind, is_old: bool, contents: &[Value]) {
+        let to = self.result(&[]);
+        let count = contents.len() as i32;
+        let (header, item_size) = match kind {
+            VirtualKind::Number => (layout::HeapNumber::value, 8),
+            VirtualKind::Doubles => (layout::DoubleArray::SIZE, 8),
+            _ => (0, 4),
+        };
+        self.allocate(self.registers_in_use(), to, (header + count * item_size).into(), is_old);
+        if kind == VirtualKind::Number {
+            self.masm.store(W32, field(to, layout::SHAPE), immortal::shape(InstanceType::HeapNumber).0);
+        } else if kind == VirtualKind::Doubles {
+            self.masm.store(W32, field(to, layout::SHAPE), immortal::shape(InstanceType::DoubleArray).0);
+            self.masm.store(W32, field(to, layout::DoubleArray::length), Tagged::from_smi(count).0);
+        }
+        let width = if item_size == 8 { W64 } else { W32 };
+        for (index, &value) in (0..).zip(contents) {
+            let slot = field(to, header + index * item_size);
+            let place = self.place_of(value);
+            match place {
+                Place::General(register) => self.masm.store(width, slot, register),
+                Place::Float(register) => self.masm.store_f64(slot, register),
+                Place::Slot(offset) => self.masm.store(width, slot, FRAME_POINTER.at(offset)),
+                Place::Constant(Constant::Tagged(tagged)) => self.masm.store(width, slot, tagged.0),
+                Place::Constant(constant) => {
+                    self.load_constant(SCRATCH, constant);
+                    self.masm.store(width, slot, SCRATCH);
+                }
+            }
+            if is_old && item_size == 4 && !matches!(place, Place::Constant(Constant::Tagged(_))) {
+                self.write_barrier(slot, slot.into(), Barrier::Full, true);
+            }
+        }
+    }
+
+    pub fn emit_allocate_elements(&mut self, is_double: bool, length: Value) {
+        let (length, counter) = (self.register(length), self.temporary());
+        let to = self.result(&[]);
+        let (instance_type, width, hole) = match is_double {
+            true => (InstanceType::DoubleArray, W64, HOLE_NAN),
+            false => (InstanceType::FixedArray, W32, immortal::HOLE.0.into()),
+        };
+        self.masm.shift_left(W32, counter, length, width.bytes().ilog2());
+        self.masm.add(W32, counter, counter, layout::FixedArray::SIZE);
+        self.allocate(self.registers_in_use(), to, counter.into(), false);
+        let masm = &mut self.masm;
+        masm.store(W32, field(to, layout::SHAPE), immortal::shape(instance_type).0);
+        masm.add(W32, SCRATCH, length, length);
+        masm.store(W32, field(to, layout::FixedArray::length), SCRATCH);
+        masm.mov(W64, SCRATCH, hole);
+        let again = masm.here();
+        masm.sub(W32, counter, counter, width.bytes());
+        masm.store(width, to.indexed(counter, 1, -POINTER_TAG), SCRATCH);
+        masm.branch(Above, W32, counter, layout::FixedArray::SIZE, again);
+    }
+
+    pub fn emit_grow_elements(&mut self, inputs: &[Value]) {
+        let [array, elements, index] = [0, 1, 2].map(|input| self.register(inputs[input]));
+        let to = self.result(&[inputs[1]]);
+        let failed = self.exit(upshift_abi::optimized::Reason::CouldNotGrowElements);
+        let (saved, done) = (self.registers_in_use(), self.masm.new_label());
+        let grow = self.slow_path(move |generator| {
+            let arguments = [Place::General(array), Place::General(index)];
+            generator.call_preserving(saved, Callee::Entry(Entry::GrowElements), &arguments, SCRATCH);
+            generator.masm.branch_test(Test::Zero, W8, SCRATCH, 1, failed);
+            generator.masm.mov(W64, to, SCRATCH);
+            generator.masm.jump(done);
+        });
+        self.masm.add(W32, SCRATCH, index, index);
+        self.masm.branch(AboveOrEqual, W32, SCRATCH, field(elements, layout::FixedArray::length), grow);
+        self.masm.mov(W64, to, elements);
+        self.masm.bind(done);
+    }
+
+    pub fn emit_transition(&mut self, keeps_store: bool, inputs: &[Value]) {
+        let array = self.register(inputs[0]);
+        let (from, to, place) = (self.operand(inputs[1]), self.operand(inputs[2]), self.place_of(inputs[2]));
+        let (saved, done) = (self.registers_in_use(), self.masm.new_label());
+        let shape = field(array, layout::SHAPE);
+        let transition = self.slow_path(move |generator| {
+            let masm = &mut generator.masm;
+            if keeps_store {
+                // An array that still has its allocation site must tell it.
+                let tell = masm.new_label();
+                masm.branch_test(Test::NonZero, W8, field(array, layout::Object::properties), 1, tell);
+                masm.store(W32, shape, to);
+                masm.jump(done);
+                masm.bind(tell);
+            }
+            let arguments = [Place::General(array), place];
+            generator.call_preserving(saved, Callee::Entry(Entry::TransitionElements), &arguments, SCRATCH);
+            generator.masm.jump(done);
+        });
+        self.masm.branch(Equal, W32, shape, from, transition);
+        self.masm.bind(done);
+    }
+
+    pub fn emit_migrate(&mut self, object: Value) {
+        let object = self.register(object);
+        let (saved, done) = (self.registers_in_use(), self.masm.new_label());
+        let migrate = self.slow_path(move |generator| {
+            generator.call_preserving(saved, Callee::Leaf(Entry::Migrate), &[Place::General(object)], SCRATCH);
+            generator.masm.jump(done);
+        });
+        self.masm.load(W32, SCRATCH, field(object, layout::SHAPE));
+        let flags = field_in_cage(SCRATCH, layout::Shape::flag_bits);
+        self.masm.branch_test(Test::NonZero, W8, flags, ShapeFlags::DEPRECATED.bits(), migrate);
+        self.masm.bind(done);
+    }
+}
+
+fn width_of(memory: MemoryType) -> Width {
+    [W8, W16, W32, W64][memory.size().ilog2() as usize]
+}

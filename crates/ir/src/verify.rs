@@ -1,0 +1,97 @@
+//! Checks a graph's invariants, so that a fault shows in the phase that made it.
+
+use upshift_abi::translation::VirtualKind;
+
+use crate::Representation as Rep;
+use crate::{BlockId, Callee, Condition, Conversion, Effects, Graph, Narrowing, Op, Value};
+
+/// Says what is wrong with the first operation that breaks an invariant.
+pub fn verify(graph: &Graph) -> Result<(), String> {
+    for &id in graph.order() {
+        let block = graph.block(id);
+        if block.operations().next().is_none() {
+            return Err(format!("{id:?} is empty"));
+        }
+        for value in graph.live_operations(id) {
+            check(graph, id, value).map_err(|fault| {
+                let (op, inputs) = (graph.operation(value).op, graph.inputs(value));
+                format!("{value:?} = {op:?} {inputs:?} in {id:?}: {fault}")
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn check(graph: &Graph, id: BlockId, value: Value) -> Result<(), String> {
+    let block = graph.block(id);
+    let operation = graph.operation(value);
+    let (op, inputs) = (operation.op, graph.inputs(value));
+    let is_phi = matches!(op, Op::Phi(_));
+    if (op.effects() == Effects::Control) != (value == block.terminator()) {
+        return Err("a block ends with its one control operation".into());
+    }
+    let merges = |&successor: &BlockId| graph.block(successor).predecessors.len() > 1;
+    if value == block.terminator() && op != Op::Goto && block.successors.iter().any(merges) {
+        return Err("an edge to a merge is not split".into());
+    }
+    if is_phi && inputs.len() != block.predecessors.len() {
+        return Err("a phi has one input for each predecessor".into());
+    }
+    if op.may_deoptimize() && !operation.state.is_some() {
+        return Err("it has no frame state".into());
+    }
+    for (index, &input) in inputs.iter().chain([&operation.state]).enumerate() {
+        if !input.is_operation() {
+            continue;
+        }
+        let definition = graph.operation(input);
+        let user = if is_phi { block.predecessors[index] } else { id };
+        let is_earlier = is_phi || input < value;
+        if !definition.is_live || !is_earlier || !graph.dominates(definition.block, user) {
+            return Err(format!("{input:?} is not available"));
+        }
+        if matches!(definition.op, Op::Virtual(_)) && op.effects() != Effects::Describes {
+            return Err(format!("{input:?} is virtual"));
+        }
+    }
+    for (index, &input) in inputs.iter().enumerate() {
+        let actual = graph.representation(input);
+        if let Some(expected) = expected_input(op, index)
+            && expected != actual
+            && !(expected.is_word32() && actual.is_word32())
+        {
+            return Err(format!("{input:?} is {actual:?}, not {expected:?}"));
+        }
+    }
+    Ok(())
+}
+
+/// The representation of an input, where only one will do.
+fn expected_input(op: Op, index: usize) -> Option<Rep> {
+    use Conversion::*;
+    Some(match op {
+        Op::Phi(representation) => representation,
+        Op::Convert(UntagSmi) | Op::Unbox(..) | Op::Return | Op::InheritsFrom => Rep::Tagged,
+        Op::Allocate(VirtualKind::Words, _) | Op::Migrate | Op::TransitionElements(_) => Rep::Tagged,
+        Op::Call(Callee::Site { .. } | Callee::Unknown | Callee::Forward) => Rep::Tagged,
+        Op::Convert(TagFloat64 | TruncateFloat64 | ClampFloat64)
+        | Op::Narrow(Narrowing::Float64ToInt32 | Narrowing::Float64ToIndex)
+        | Op::Float(_)
+        | Op::FloatFunction(_)
+        | Op::Allocate(..)
+        | Op::Call(Callee::Math(_)) => Rep::Float64,
+        Op::Integer(_) | Op::Checked(_) | Op::Convert(_) | Op::Narrow(_) => Rep::Int32,
+        Op::Switch(..) | Op::StringFromCodeUnit | Op::AllocateElements(_) => Rep::Int32,
+        Op::CodeUnitAt => [Rep::Tagged, Rep::Int32][index],
+        Op::GrowElements => [Rep::Tagged, Rep::Tagged, Rep::Int32][index],
+        Op::Store(access, _) if index == 3 => access.memory.representation(),
+        Op::Test(condition, _) | Op::TestBit(condition, _) | Op::Guard(condition, ..) | Op::Branch(condition) => match condition {
+            Condition::Word32(_) => return None,
+            Condition::AnyBits => Rep::Int32,
+            Condition::Float64(_) | Condition::Float64IsTruthy | Condition::Float64IsHole => Rep::Float64,
+            _ if index < 2 => Rep::Tagged,
+            _ => Rep::Word,
+        },
+        _ => return None,
+    })
+}
