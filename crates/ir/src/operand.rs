@@ -264,10 +264,18 @@ pub enum Alias {
     Internal,
     /// The property with this key, or the number that it owns.
     Property(u32),
+    /// The same for one that is never assigned once it has been added.
+    ConstantProperty(u32),
     /// The context slot with this index.
     Variable(u32),
     /// The property cell at this offset in the cage.
     Cell(u32),
+}
+
+impl Alias {
+    pub fn is_immutable(self) -> bool {
+        matches!(self, Self::Immutable | Self::ConstantProperty(_))
+    }
 }
 
 /// The memory at base + index × size + offset. A tagged base counts from the object's start.

@@ -79,7 +79,7 @@ operations! {
 
     /// (base, index or none, owner or none). The owner keeps memory outside the heap alive.
     Load(access: Access) => access.memory.representation(),
-        if access.alias == Alias::Immutable { Pure } else { Reads };
+        if access.alias.is_immutable() { Pure } else { Reads };
     /// (base, index or none, owner or none, value).
     Store(access: Access, barrier: Barrier) => Rep::None, Writes;
     /// (contents…): a whole new object.

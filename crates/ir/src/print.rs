@@ -140,7 +140,7 @@ impl Printer<'_> {
 
     fn access(&self, access: Access) -> String {
         let alias = match access.alias {
-            Alias::Property(key) => self.object(Tagged(key)),
+            Alias::Property(key) | Alias::ConstantProperty(key) => self.object(Tagged(key)),
             Alias::Cell(_) => "Cell".into(),
             alias => format!("{alias:?}"),
         };

@@ -226,7 +226,7 @@ impl Generator<'_> {
         let object = self.register(object);
         let (saved, done) = (self.registers_in_use(), self.masm.new_label());
         let migrate = self.slow_path(move |generator| {
-            generator.call_preserving(saved, Callee::Leaf(Entry::Migrate), &[Place::General(object)], SCRATCH);
+            generator.call_preserving(saved, Callee::Entry(Entry::Migrate), &[Place::General(object)], SCRATCH);
             generator.masm.jump(done);
         });
         self.masm.load(W32, SCRATCH, field(object, layout::SHAPE));

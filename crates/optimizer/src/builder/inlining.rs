@@ -1,0 +1,75 @@
+//! Inlining. The callee's registers join the caller's in the one state, so its guards, loads and
+//! virtual objects are optimised together with the caller's.
+
+use std::rc::Rc;
+
+use upshift_abi::{Tagged, layout};
+use upshift_bytecode::Register;
+use upshift_ir::Value;
+
+use super::calls::Call;
+use super::{Builder, Flow, Unreachable};
+use crate::function::Function;
+
+// Sizes are in bytes of bytecode.
+/// No bigger than the code for calling it.
+const SMALL_SIZE: u32 = 40;
+const MOST_SIZE: u32 = 500;
+const MOST_TOTAL_SIZE: u32 = 1400;
+/// For small functions, and for calls that run many times for each run of the outermost function.
+const MOST_TOTAL_SIZE_WHEN_HOT: u32 = 3000;
+const MOST_DEPTH: usize = 9;
+const LEAST_FREQUENCY: f32 = 0.15;
+const HOT_FREQUENCY: f32 = 4.0;
+
+impl Builder<'_> {
+    pub(super) fn inlining_candidate(&mut self, site: Tagged, call: &Call) -> Option<Rc<Function>> {
+        let is_recursive = self.frames.iter().any(|frame| frame.function.site == site);
+        if !self.options.inlining || self.frames.len() >= MOST_DEPTH || is_recursive || call.arguments.len() > 32 {
+            return None;
+        }
+        let size = self.heap.function(site)?.1.code.len() as u32;
+        let is_small = size <= SMALL_SIZE;
+        let budget = if is_small || call.frequency >= HOT_FREQUENCY { MOST_TOTAL_SIZE_WHEN_HOT } else { MOST_TOTAL_SIZE };
+        let is_worthwhile = is_small || (size <= MOST_SIZE && call.frequency >= LEAST_FREQUENCY);
+        (is_worthwhile && self.inlined_size + size <= budget).then_some(())?;
+        // Entries take the realm from the outermost frame.
+        self.analyse(site).filter(|function| !function.needs_own_frame && function.realm == self.function().realm)
+    }
+
+    pub(super) fn inline(&mut self, function: Rc<Function>, call: Call) -> Flow<Value> {
+        let size = function.bytecode.code.len() as u32;
+        self.inlined_size += size;
+        let context = self.load_immutable(call.callee, layout::Function::context);
+        let origin = self.origin;
+        let caller = self.frames.last_mut().expect("a frame is being built");
+        (caller.resume, caller.described) = (call.resume, Value::NONE);
+        caller.clear_dead_for(&mut self.state.values[caller.base..], call.resume);
+
+        let file = function.bytecode.registers;
+        self.push_frame(function, call.arguments.len() as u32 - 1, call.frequency);
+        self.set(Register::CLOSURE, call.callee);
+        self.set(Register::NEW_TARGET, call.new_target);
+        self.set(Register::CONTEXT, context);
+        self.set(Register::THIS, call.arguments[0]);
+        for (index, &argument) in (0..).zip(&call.arguments[1..]) {
+            let place = self.argument_place(index, file.parameters);
+            self.state.values[place] = self.resolve(argument);
+        }
+        self.build_range(0, size);
+
+        let frame = self.frames.pop().expect("the callee's frame");
+        self.origin = origin;
+        self.merge(frame.returns)?;
+        self.state.values.pop().ok_or(Unreachable)
+    }
+
+    /// Where in the state an inlined call's argument is.
+    pub(super) fn argument_place(&self, index: u32, parameters: u32) -> usize {
+        let frame = self.frame();
+        match index.checked_sub(parameters) {
+            None => frame.base + frame.function.bytecode.registers.index_of(Register::parameter(index)),
+            Some(further) => frame.accumulator() + 1 + further as usize,
+        }
+    }
+}

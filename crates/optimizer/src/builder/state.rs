@@ -1,0 +1,128 @@
+//! What the builder carries along each path: the registers, and the facts that effects can undo.
+
+use upshift_ir::{Access, Alias, ShapeSet, Value};
+
+/// Classes of memory that may have been written, with several aliases to a bit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Writes(u64);
+
+impl Writes {
+    pub const EVERYTHING: Self = Self(u64::MAX);
+
+    pub fn of(alias: Alias) -> Self {
+        let spread = |key: u32, bits: u32| key.wrapping_mul(0x9e37_79b1) >> (32 - bits);
+        let bit = match alias {
+            Alias::Immutable | Alias::ConstantProperty(_) => return Self(0),
+            Alias::Shape => 0,
+            Alias::Properties => 1,
+            Alias::Elements => 2,
+            Alias::Length => 3,
+            Alias::Element => 4,
+            Alias::DoubleElement => 5,
+            Alias::TypedElement => 6,
+            Alias::Internal => 7,
+            Alias::Cell(cell) => 8 + spread(cell, 3),
+            Alias::Variable(index) => 16 + index % 16,
+            Alias::Property(key) => 32 + spread(key, 5),
+        };
+        Self(1 << bit)
+    }
+
+    pub fn touches(self, alias: Alias) -> bool {
+        self.0 & Self::of(alias).0 != 0
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct KnownShapes {
+    pub object: Value,
+    pub set: ShapeSet,
+    /// No object has ever left any of them.
+    pub is_stable: bool,
+    /// Something may have changed the shape since it was seen, so the fact rests on stability.
+    pub is_stale: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct KnownLoad {
+    pub base: Value,
+    pub index: Value,
+    pub access: Access,
+    /// In any representation.
+    pub value: Value,
+}
+
+/// Bounds the cost of a branch and of a look-up. The oldest facts make way.
+const MOST_FACTS: usize = 48;
+
+#[derive(Clone)]
+pub struct State {
+    /// For each frame: its registers, its accumulator and its further arguments.
+    pub values: Vec<Value>,
+    /// The current snapshot of each virtual object.
+    pub snapshots: Vec<Value>,
+    /// The virtual objects that the current bytecode has allocated, and what they became.
+    pub allocated: Vec<(Value, Value)>,
+    pub shapes: Vec<KnownShapes>,
+    pub loads: Vec<KnownLoad>,
+    /// A frame state since which nothing observable has happened, or none.
+    pub checkpoint: Value,
+    /// Since the header of the innermost loop.
+    pub writes: Writes,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            values: Vec::new(),
+            snapshots: Vec::new(),
+            allocated: Vec::new(),
+            shapes: Vec::new(),
+            loads: Vec::new(),
+            checkpoint: Value::NONE,
+            writes: Writes::default(),
+        }
+    }
+}
+
+fn push_bounded<T>(facts: &mut Vec<T>, fact: T) {
+    if facts.len() == MOST_FACTS {
+        facts.drain(..MOST_FACTS / 4);
+    }
+    facts.push(fact);
+}
+
+impl State {
+    pub fn shapes_of(&self, object: Value) -> Option<KnownShapes> {
+        self.shapes.iter().rfind(|known| known.object == object).copied()
+    }
+
+    pub fn note_shapes(&mut self, known: KnownShapes) {
+        self.shapes.retain(|other| other.object != known.object);
+        push_bounded(&mut self.shapes, known);
+    }
+
+    pub fn find_load(&self, base: Value, index: Value, access: Access) -> Option<Value> {
+        let is_same = |known: &&KnownLoad| known.base == base && known.access == access && known.index == index;
+        self.loads.iter().rfind(is_same).map(|known| known.value)
+    }
+
+    pub fn note_load(&mut self, known: KnownLoad) {
+        push_bounded(&mut self.loads, known);
+    }
+
+    pub fn forget(&mut self, writes: Writes) {
+        self.writes.add(writes);
+        self.loads.retain(|known| !writes.touches(known.access.alias));
+        if writes.touches(Alias::Shape) {
+            self.shapes.retain_mut(|known| {
+                known.is_stale = true;
+                known.is_stable
+            });
+        }
+    }
+}
