@@ -80,7 +80,8 @@ impl Generator<'_> {
 
     pub fn emit_countdown(&mut self) {
         let exit = self.exit(Reason::Countdown);
-        self.masm.sub_memory_branch_negative(W32, CAGE.at(cage::DEOPT_COUNTDOWN), 1, exit);
+        self.masm
+            .sub_memory_branch_negative(W32, CAGE.at(cage::DEOPT_COUNTDOWN), 1, exit);
         self.exits.latest_for = None;
     }
 
@@ -104,12 +105,17 @@ impl Generator<'_> {
     /// Describes the current operation's frame state. The registers in `pushed` are on the stack,
     /// as `push_registers` leaves them.
     pub fn translate(&mut self, pushed: Units) -> TranslationId {
-        if let Some(latest) = self.exits.latest.filter(|_| self.exits.latest_for == Some(self.current)) {
+        if let Some(latest) = self
+            .exits
+            .latest
+            .filter(|_| self.exits.latest_for == Some(self.current))
+        {
             return latest;
         }
         let graph = self.graph;
         let innermost = graph.operation(self.current).state;
-        let parent = |&state: &Value| Some(graph.inputs(state)[0]).filter(|parent| parent.is_some());
+        let parent =
+            |&state: &Value| Some(graph.inputs(state)[0]).filter(|parent| parent.is_some());
         let frames: SmallVec<[Value; 8]> = std::iter::successors(Some(innermost), parent).collect();
         let id = self.exits.translations.begin();
         let mut snapshots: &[Value] = &[];
@@ -126,7 +132,9 @@ impl Generator<'_> {
         }
         let mut next = 0;
         while let Some(&identity) = objects.get(next) {
-            let snapshot = snapshots.iter().find(|&&snapshot| graph.inputs(snapshot)[0] == identity);
+            let snapshot = snapshots
+                .iter()
+                .find(|&&snapshot| graph.inputs(snapshot)[0] == identity);
             let snapshot = *snapshot.expect("each virtual object has a snapshot");
             if let Op::Snapshot(kind) = graph.operation(snapshot).op {
                 self.exits.translations.object(kind);
@@ -139,13 +147,25 @@ impl Generator<'_> {
         id
     }
 
-    fn translate_values(&mut self, values: &[Value], objects: &mut SmallVec<[Value; 8]>, pushed: Units) {
-        for (number, &value) in values.iter().enumerate().filter(|(_, value)| value.is_some()) {
+    fn translate_values(
+        &mut self,
+        values: &[Value],
+        objects: &mut SmallVec<[Value; 8]>,
+        pushed: Units,
+    ) {
+        for (number, &value) in values
+            .iter()
+            .enumerate()
+            .filter(|(_, value)| value.is_some())
+        {
             let location = if matches!(self.graph.op(value), Some(Op::Virtual(_))) {
-                let index = objects.iter().position(|&object| object == value).unwrap_or_else(|| {
-                    objects.push(value);
-                    objects.len() - 1
-                });
+                let index = objects
+                    .iter()
+                    .position(|&object| object == value)
+                    .unwrap_or_else(|| {
+                        objects.push(value);
+                        objects.len() - 1
+                    });
                 Location::Object(index as u32)
             } else {
                 self.locate(value, pushed)
@@ -156,12 +176,21 @@ impl Generator<'_> {
                 Representation::Float64 => translation::Representation::Float64,
                 _ => translation::Representation::Tagged,
             };
-            self.exits.translations.value(number as u32, translation::Value { location, representation });
+            self.exits.translations.value(
+                number as u32,
+                translation::Value {
+                    location,
+                    representation,
+                },
+            );
         }
     }
 
     fn locate(&self, value: Value, mut pushed: Units) -> Location {
-        let place = self.graph.as_constant(value).map_or_else(|| self.place_of(value), Place::Constant);
+        let place = self
+            .graph
+            .as_constant(value)
+            .map_or_else(|| self.place_of(value), Place::Constant);
         if let Some(index) = pushed.position(|unit| unit.place() == place) {
             return Location::Stack(-(self.allocator.frame_size() as i32) - 8 * (index as i32 + 1));
         }

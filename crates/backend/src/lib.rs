@@ -23,7 +23,8 @@ use schedule::Schedule;
 /// `constants` is the old array that young constants are loaded from.
 pub fn generate(graph: &Graph, constants: Tagged, deopt_countdown: bool) -> Compiled {
     let schedule = Schedule::new(graph);
-    let mut masm = MacroAssembler::with_capacity(CpuFeatures::detect(), graph.operation_count() * 16);
+    let mut masm =
+        MacroAssembler::with_capacity(CpuFeatures::detect(), graph.operation_count() * 16);
     let mut generator = Generator {
         graph,
         schedule: &schedule,

@@ -73,7 +73,12 @@ impl Schedule {
 
     #[inline]
     pub fn id(&self, value: Value) -> usize {
-        value.index() + if value.is_operation() { 0 } else { self.operations }
+        value.index()
+            + if value.is_operation() {
+                0
+            } else {
+                self.operations
+            }
     }
 
     #[inline]
@@ -101,7 +106,11 @@ impl Schedule {
         let index = uses.partition_point(|&position| position < from);
         let ahead = uses.get(index).copied().unwrap_or(Position::MAX);
         match enclosing.map(|index| &self.loops[index]) {
-            Some(around) if self.defined[id] < around.start && index > 0 && uses[index - 1] >= around.start => {
+            Some(around)
+                if self.defined[id] < around.start
+                    && index > 0
+                    && uses[index - 1] >= around.start =>
+            {
                 ahead.min(around.end)
             }
             _ => ahead,
@@ -201,7 +210,10 @@ impl Schedule {
             let info = self.blocks[id.index()];
             if let [successor] = graph.block(id).successors[..] {
                 let predecessors = &graph.block(successor).predecessors;
-                let edge = predecessors.iter().position(|&block| block == id).unwrap_or(0);
+                let edge = predecessors
+                    .iter()
+                    .position(|&block| block == id)
+                    .unwrap_or(0);
                 for phi in graph.phis(successor) {
                     let input = graph.inputs(phi)[edge];
                     let input_id = self.id(input);
@@ -213,7 +225,9 @@ impl Schedule {
             }
             for value in graph.live_operations(id).rev() {
                 let operation = graph.operation(value);
-                if matches!(operation.op, Op::Phi(_)) || operation.op.effects() == Effects::Describes {
+                if matches!(operation.op, Op::Phi(_))
+                    || operation.op.effects() == Effects::Describes
+                {
                     continue;
                 }
                 let position = self.defined[value.index()];
@@ -232,7 +246,8 @@ impl Schedule {
                     }
                     let input_id = self.id(input);
                     self.note_use(input, position, info.innermost_loop);
-                    let is_owner = index == 2 && matches!(operation.op, Op::Load(_) | Op::Store(..));
+                    let is_owner =
+                        index == 2 && matches!(operation.op, Op::Load(_) | Op::Store(..));
                     if !is_owner {
                         uses.push((input_id as u32, position));
                         self.needs_address[input_id] |= needs_address(operation.op, index);
@@ -280,7 +295,9 @@ impl Schedule {
 
 fn leads_to_forward_merge(graph: &Graph, id: BlockId) -> bool {
     let block = graph.block(id);
-    let is_merge = |target: BlockId| graph.block(target).predecessors.len() > 1 && !graph.block(target).is_loop_header;
+    let is_merge = |target: BlockId| {
+        graph.block(target).predecessors.len() > 1 && !graph.block(target).is_loop_header
+    };
     block.predecessors.len() == 1 && matches!(block.successors[..], [target] if is_merge(target))
 }
 
@@ -290,7 +307,9 @@ fn only_converts(graph: &Graph, id: BlockId) -> bool {
 }
 
 fn is_bare(graph: &Graph, id: BlockId) -> bool {
-    let mut ops = graph.live_operations(id).map(|value| graph.operation(value).op);
+    let mut ops = graph
+        .live_operations(id)
+        .map(|value| graph.operation(value).op);
     match ops.find(|op| op.effects() != Effects::Describes) {
         Some(Op::Goto) => leads_to_forward_merge(graph, id),
         first => matches!(first, Some(Op::Deoptimize(_))),
@@ -299,9 +318,13 @@ fn is_bare(graph: &Graph, id: BlockId) -> bool {
 
 fn needs_address(op: Op, input: usize) -> bool {
     match op {
-        Op::Test(condition, _) | Op::TestBit(condition, _) | Op::Guard(condition, ..) | Op::Branch(condition) => {
-            !matches!(condition, Condition::Word32(_) | Condition::IsSmi | Condition::IsNullish)
-        }
+        Op::Test(condition, _)
+        | Op::TestBit(condition, _)
+        | Op::Guard(condition, ..)
+        | Op::Branch(condition) => !matches!(
+            condition,
+            Condition::Word32(_) | Condition::IsSmi | Condition::IsNullish
+        ),
         Op::Store(..) => input == 0,
         Op::Convert(Conversion::UntagSmi) | Op::Allocate(..) | Op::Call(Callee::Math(_)) => false,
         _ => true,

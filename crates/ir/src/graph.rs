@@ -161,7 +161,9 @@ impl Graph {
     /// None for a constant.
     #[inline]
     pub fn op(&self, value: Value) -> Option<Op> {
-        self.operations.get(value.0 as usize).map(|operation| operation.op)
+        self.operations
+            .get(value.0 as usize)
+            .map(|operation| operation.op)
     }
 
     #[inline]
@@ -184,13 +186,17 @@ impl Graph {
     pub fn representation(&self, value: Value) -> Representation {
         match self.op(value) {
             Some(op) => op.representation(),
-            None => self.as_constant(value).map_or(Representation::None, Constant::representation),
+            None => self
+                .as_constant(value)
+                .map_or(Representation::None, Constant::representation),
         }
     }
 
     /// The operations of a block that have not been removed.
     pub fn live_operations(&self, block: BlockId) -> impl DoubleEndedIterator<Item = Value> {
-        self.block(block).operations().filter(|&value| self.operation(value).is_live)
+        self.block(block)
+            .operations()
+            .filter(|&value| self.operation(value).is_live)
     }
 
     pub fn phis(&self, block: BlockId) -> impl Iterator<Item = Value> {
@@ -218,7 +224,10 @@ impl Graph {
             if self.block(first).depth < self.block(second).depth {
                 std::mem::swap(&mut first, &mut second);
             }
-            first = self.block(first).dominator.expect("the entry dominates every block");
+            first = self
+                .block(first)
+                .dominator
+                .expect("the entry dominates every block");
         }
         first
     }

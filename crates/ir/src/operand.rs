@@ -190,7 +190,10 @@ pub enum Condition {
     /// The same for any two values.
     StrictlyEqual,
     /// `may_be_smi` is false if the value is known to be a heap object.
-    Is { class: Class, may_be_smi: bool },
+    Is {
+        class: Class,
+        may_be_smi: bool,
+    },
     /// Asked of a heap object. It alone may have another answer later.
     HasShape(ShapeSet),
 }
@@ -288,7 +291,11 @@ pub struct Access {
 
 impl Access {
     pub const fn new(memory: MemoryType, offset: i32, alias: Alias) -> Self {
-        Self { memory, offset, alias }
+        Self {
+            memory,
+            offset,
+            alias,
+        }
     }
 
     pub const fn tagged(offset: i32, alias: Alias) -> Self {
@@ -308,7 +315,10 @@ pub enum Barrier {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Callee {
     /// (callee, new target, receiver, arguments…), where the callee has this site.
-    Site { site: Tagged, parameter_count: u32 },
+    Site {
+        site: Tagged,
+        parameter_count: u32,
+    },
     /// The same for any value. Throws unless it is callable.
     Unknown,
     /// (callee, new target, receiver), with the running function's own arguments.
@@ -317,7 +327,11 @@ pub enum Callee {
     Entry(Entry),
     /// An entry whose first `registers` inputs are its arguments, and whose others make a list,
     /// at falling addresses unless `is_rising`.
-    EntryWithList { entry: Entry, registers: u8, is_rising: bool },
+    EntryWithList {
+        entry: Entry,
+        registers: u8,
+        is_rising: bool,
+    },
     Leaf(Entry),
     Math(MathEntry),
 }

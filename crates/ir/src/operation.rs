@@ -176,6 +176,9 @@ impl Op {
 
     /// Whether it has to stay even if nothing uses its result.
     pub fn is_required(self) -> bool {
-        matches!(self.effects(), Effects::Guards | Effects::Writes | Effects::Control)
+        matches!(
+            self.effects(),
+            Effects::Guards | Effects::Writes | Effects::Control
+        )
     }
 }

@@ -49,7 +49,9 @@ impl Graph {
         }
         let mut text = String::new();
         for &block in self.order() {
-            printer.block(&mut text, block).expect("writing to a string can't fail");
+            printer
+                .block(&mut text, block)
+                .expect("writing to a string can't fail");
         }
         text
     }
@@ -61,7 +63,9 @@ impl Printer<'_> {
     }
 
     fn blocks(&self, blocks: &[BlockId]) -> String {
-        let names = blocks.iter().map(|block| format!("b{}", self.block_numbers[block.index()]));
+        let names = blocks
+            .iter()
+            .map(|block| format!("b{}", self.block_numbers[block.index()]));
         names.collect::<Vec<_>>().join(", ")
     }
 
@@ -69,7 +73,11 @@ impl Printer<'_> {
         let block = self.graph.block(id);
         write!(text, "{}:", self.blocks(&[id]))?;
         if block.predecessors.len() > 1 {
-            let kind = if block.is_loop_header { "loop" } else { "merge" };
+            let kind = if block.is_loop_header {
+                "loop"
+            } else {
+                "merge"
+            };
             write!(text, " {kind} of {}", self.blocks(&block.predecessors))?;
         }
         for value in self.graph.live_operations(id) {
@@ -82,9 +90,18 @@ impl Printer<'_> {
                 write!(text, "{} = ", self.value(value))?;
             }
             text.push_str(&self.op(operation.op));
-            let inputs = self.graph.inputs(value).iter().filter(|input| input.is_some());
+            let inputs = self
+                .graph
+                .inputs(value)
+                .iter()
+                .filter(|input| input.is_some());
             for (index, &input) in inputs.enumerate() {
-                write!(text, "{} {}", if index > 0 { "," } else { "" }, self.value(input))?;
+                write!(
+                    text,
+                    "{} {}",
+                    if index > 0 { "," } else { "" },
+                    self.value(input)
+                )?;
             }
             if operation.state.is_some() {
                 write!(text, " @{}", operation.origin.offset)?;
@@ -115,11 +132,17 @@ impl Printer<'_> {
     fn op(&self, op: Op) -> String {
         let not = |outcome| if outcome { "" } else { "not " };
         match op {
-            Op::Test(condition, outcome) => format!("Test({}{})", not(outcome), self.condition(condition)),
-            Op::Guard(condition, outcome, _) => format!("Guard({}{})", not(outcome), self.condition(condition)),
+            Op::Test(condition, outcome) => {
+                format!("Test({}{})", not(outcome), self.condition(condition))
+            }
+            Op::Guard(condition, outcome, _) => {
+                format!("Guard({}{})", not(outcome), self.condition(condition))
+            }
             Op::Branch(condition) => format!("Branch({})", self.condition(condition)),
             Op::Load(access) => format!("Load({})", self.access(access)),
-            Op::Store(access, barrier) => format!("Store({}, barrier {barrier:?})", self.access(access)),
+            Op::Store(access, barrier) => {
+                format!("Store({}, barrier {barrier:?})", self.access(access))
+            }
             Op::Call(Callee::Site { site, .. }) => format!("Call({})", self.object(site)),
             op => format!("{op:?}"),
         }

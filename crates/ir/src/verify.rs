@@ -45,7 +45,11 @@ fn check(graph: &Graph, id: BlockId, value: Value) -> Result<(), String> {
             continue;
         }
         let definition = graph.operation(input);
-        let user = if is_phi { block.predecessors[index] } else { id };
+        let user = if is_phi {
+            block.predecessors[index]
+        } else {
+            id
+        };
         let is_earlier = is_phi || input < value;
         if !definition.is_live || !is_earlier || !graph.dominates(definition.block, user) {
             return Err(format!("{input:?} is not available"));
@@ -72,7 +76,9 @@ fn expected_input(op: Op, index: usize) -> Option<Rep> {
     Some(match op {
         Op::Phi(representation) => representation,
         Op::Convert(UntagSmi) | Op::Unbox(..) | Op::Return | Op::InheritsFrom => Rep::Tagged,
-        Op::Allocate(VirtualKind::Words, _) | Op::Migrate | Op::TransitionElements(_) => Rep::Tagged,
+        Op::Allocate(VirtualKind::Words, _) | Op::Migrate | Op::TransitionElements(_) => {
+            Rep::Tagged
+        }
         Op::Call(Callee::Site { .. } | Callee::Unknown | Callee::Forward) => Rep::Tagged,
         Op::Convert(TagFloat64 | TruncateFloat64 | ClampFloat64)
         | Op::Narrow(Narrowing::Float64ToInt32 | Narrowing::Float64ToIndex)
@@ -85,10 +91,15 @@ fn expected_input(op: Op, index: usize) -> Option<Rep> {
         Op::CodeUnitAt => [Rep::Tagged, Rep::Int32][index],
         Op::GrowElements => [Rep::Tagged, Rep::Tagged, Rep::Int32][index],
         Op::Store(access, _) if index == 3 => access.memory.representation(),
-        Op::Test(condition, _) | Op::TestBit(condition, _) | Op::Guard(condition, ..) | Op::Branch(condition) => match condition {
+        Op::Test(condition, _)
+        | Op::TestBit(condition, _)
+        | Op::Guard(condition, ..)
+        | Op::Branch(condition) => match condition {
             Condition::Word32(_) => return None,
             Condition::AnyBits => Rep::Int32,
-            Condition::Float64(_) | Condition::Float64IsTruthy | Condition::Float64IsHole => Rep::Float64,
+            Condition::Float64(_) | Condition::Float64IsTruthy | Condition::Float64IsHole => {
+                Rep::Float64
+            }
             _ if index < 2 => Rep::Tagged,
             _ => Rep::Word,
         },

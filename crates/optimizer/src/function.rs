@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use upshift_abi::{Tagged, layout};
-use upshift_bytecode::{Bytecode, ConstantIndex, FunctionTemplate, Instruction, Liveness, RuntimeFunction, Slot};
+use upshift_bytecode::{Bytecode, ConstantIndex, Instruction, Liveness, RuntimeFunction, Slot};
 
 use crate::heap::Heap;
 
@@ -11,7 +11,6 @@ pub struct Function {
     pub site: Tagged,
     pub vector: Tagged,
     pub realm: Tagged,
-    pub template: Arc<FunctionTemplate>,
     pub bytecode: Arc<Bytecode>,
     pub liveness: Liveness,
     /// By their headers, and the outer first where two share one.
@@ -37,13 +36,13 @@ pub struct Loop {
 impl Function {
     pub fn analyse(heap: &Heap, site: Tagged) -> Option<Self> {
         let (template, bytecode) = heap.function(site)?;
-        let vector = Some(heap.field(site, layout::ClosureSite::vector)).filter(|vector| !vector.is_smi())?;
+        let vector = Some(heap.field(site, layout::ClosureSite::vector))
+            .filter(|vector| !vector.is_smi())?;
         let mut function = Self {
             site,
             vector,
             realm: heap.field(site, layout::ClosureSite::realm),
             needs_own_frame: template.is_async || template.is_generator,
-            template,
             liveness: Liveness::analyse(&bytecode),
             bytecode,
             loops: Vec::new(),
@@ -61,28 +60,42 @@ impl Function {
         let mut last_write = vec![None; file.count()];
         for decoded in self.bytecode.instructions() {
             let offset = decoded.offset;
-            decoded.instruction.for_each_write(file, |register| last_write[file.index_of(register)] = Some(offset));
+            decoded.instruction.for_each_write(file, |register| {
+                last_write[file.index_of(register)] = Some(offset)
+            });
             match decoded.instruction {
                 JumpLoop { header, .. } => self.loops.push(Loop {
                     header: header.0,
                     back_edge: offset,
                     end: decoded.next_offset,
-                    assigned: last_write.iter().map(|&write| write >= Some(header.0)).collect(),
-                    is_innermost: self.loops.last().is_none_or(|inner| inner.back_edge < header.0),
+                    assigned: last_write
+                        .iter()
+                        .map(|&write| write >= Some(header.0))
+                        .collect(),
+                    is_innermost: self
+                        .loops
+                        .last()
+                        .is_none_or(|inner| inner.back_edge < header.0),
                 }),
-                CreateMappedArguments { map } => (self.reads_arguments_at, self.parameter_map) = (Some(offset), Some(map)),
+                CreateMappedArguments { map } => {
+                    (self.reads_arguments_at, self.parameter_map) = (Some(offset), Some(map))
+                }
                 CreateUnmappedArguments {} | CreateRestArray { .. } => {
                     self.reads_arguments_at = Some(offset);
                 }
                 CreateContext { .. } | ResumeGenerator { .. } => self.makes_contexts = true,
                 CallRuntime { function, .. } => {
                     use RuntimeFunction::*;
-                    self.needs_own_frame |= matches!(function, ResolveEval | DynamicImport | ImportMeta | DeleteGlobal);
+                    self.needs_own_frame |= matches!(
+                        function,
+                        ResolveEval | DynamicImport | ImportMeta | DeleteGlobal
+                    );
                 }
                 _ => {}
             }
         }
-        self.loops.sort_by_key(|found| (found.header, std::cmp::Reverse(found.back_edge)));
+        self.loops
+            .sort_by_key(|found| (found.header, std::cmp::Reverse(found.back_edge)));
     }
 
     /// The outermost loop that starts at `header` and ends before `limit`.

@@ -24,7 +24,12 @@ impl<'a> Deref for Heap<'a> {
 
 impl<'a> Heap<'a> {
     pub fn new(view: &'a dyn HeapView) -> Self {
-        Self { view, constants: Vec::new(), indices: FxHashMap::default(), facts: Vec::new() }
+        Self {
+            view,
+            constants: Vec::new(),
+            indices: FxHashMap::default(),
+            facts: Vec::new(),
+        }
     }
 
     pub fn into_parts(mut self) -> (Vec<Tagged>, Vec<Fact>) {
@@ -104,7 +109,9 @@ impl<'a> Heap<'a> {
     }
 
     pub fn is_stable(&self, shape: Tagged) -> bool {
-        !self.flags(shape).intersects(ShapeFlags::UNSTABLE | ShapeFlags::DEPRECATED)
+        !self
+            .flags(shape)
+            .intersects(ShapeFlags::UNSTABLE | ShapeFlags::DEPRECATED)
     }
 
     pub fn elements_kind(&self, shape: Tagged) -> ElementsKind {
@@ -129,7 +136,9 @@ impl<'a> Heap<'a> {
             InstanceType::Null => "null".into(),
             InstanceType::Boolean => (value == immortal::TRUE).to_string(),
             InstanceType::Marker => "<hole>".into(),
-            InstanceType::HeapNumber => format!("#{:?}", self.float(value, layout::HeapNumber::value)),
+            InstanceType::HeapNumber => {
+                format!("#{:?}", self.float(value, layout::HeapNumber::value))
+            }
             InstanceType::Function => self.describe(self.field(value, layout::Function::site)),
             InstanceType::ClosureSite => match (self.function(value), self.builtin(value)) {
                 (_, Some((holder, name))) => format!("<{holder}.{name}>"),
@@ -137,20 +146,31 @@ impl<'a> Heap<'a> {
                 _ => "<function>".into(),
             },
             InstanceType::Shape => self.describe_shape(value),
-            string if string.is_string() => format!("{:?}", self.text(value).chars().take(40).collect::<String>()),
+            string if string.is_string() => format!(
+                "{:?}",
+                self.text(value).chars().take(40).collect::<String>()
+            ),
             other => format!("<{other:?}>"),
         }
     }
 
     fn describe_shape(&self, shape: Tagged) -> String {
         let instance_type = self.instance_type(shape);
-        if matches!(instance_type, InstanceType::Array | InstanceType::TypedArray) {
+        if matches!(
+            instance_type,
+            InstanceType::Array | InstanceType::TypedArray
+        ) {
             return format!("[{:?}]", self.elements_kind(shape));
         }
-        let parent = |&shape: &Tagged| Some(self.field(shape, layout::Shape::parent)).filter(|parent| !parent.is_smi());
+        let parent = |&shape: &Tagged| {
+            Some(self.field(shape, layout::Shape::parent)).filter(|parent| !parent.is_smi())
+        };
         let mut keys: Vec<String> = std::iter::successors(Some(shape), parent)
             .filter(|&shape| self.flags(shape).contains(ShapeFlags::ADDS_PROPERTY))
-            .map(|shape| self.describe(self.field(shape, layout::Shape::key)).replace('"', ""))
+            .map(|shape| {
+                self.describe(self.field(shape, layout::Shape::key))
+                    .replace('"', "")
+            })
             .collect();
         keys.reverse();
         format!("{instance_type:?}{{{}}}", keys.join(","))

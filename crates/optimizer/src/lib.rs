@@ -41,5 +41,9 @@ pub fn optimize(view: &dyn HeapView, request: &Request) -> Prepared {
         compiled.ir = ir;
         compiled
     };
-    Prepared { constants, facts, finish: Box::new(finish) }
+    Prepared {
+        constants,
+        facts,
+        finish: Box::new(finish),
+    }
 }

@@ -69,7 +69,9 @@ impl Type {
             Class::TypeOf(TypeName::Object) => (Self::NULL, Self::NULL | Self::OBJECT),
             Class::TypeOf(TypeName::Function) => (Self::empty(), Self::OBJECT),
             Class::TypeOf(TypeName::Boolean) => exactly(Self::BOOLEAN),
-            Class::TypeOf(TypeName::Symbol) | Class::Instance(InstanceType::Symbol) => exactly(Self::SYMBOL),
+            Class::TypeOf(TypeName::Symbol) | Class::Instance(InstanceType::Symbol) => {
+                exactly(Self::SYMBOL)
+            }
             Class::TypeOf(TypeName::BigInt) => exactly(Self::BIGINT),
             Class::Instance(instance_type) => (Self::empty(), Self::of_instance(instance_type)),
         }
@@ -114,20 +116,30 @@ impl Range {
 
     /// Never empty, which only unreachable code would make it.
     pub fn clamped_to(self, other: Self) -> Self {
-        Self::new(self.min.clamp(other.min, other.max), self.max.clamp(other.min, other.max))
+        Self::new(
+            self.min.clamp(other.min, other.max),
+            self.max.clamp(other.min, other.max),
+        )
     }
 
     pub fn plus(self, other: Self) -> Self {
-        Self::new(self.min.saturating_add(other.min), self.max.saturating_add(other.max))
+        Self::new(
+            self.min.saturating_add(other.min),
+            self.max.saturating_add(other.max),
+        )
     }
 
     pub fn minus(self, other: Self) -> Self {
-        Self::new(self.min.saturating_sub(other.max), self.max.saturating_sub(other.min))
+        Self::new(
+            self.min.saturating_sub(other.max),
+            self.max.saturating_sub(other.min),
+        )
     }
 
     pub fn times(self, other: Self) -> Self {
         let corners = [self.min, self.max].map(|factor| {
-            Self::only(factor.saturating_mul(other.min)).union(Self::only(factor.saturating_mul(other.max)))
+            Self::only(factor.saturating_mul(other.min))
+                .union(Self::only(factor.saturating_mul(other.max)))
         });
         corners[0].union(corners[1])
     }

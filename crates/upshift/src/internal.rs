@@ -19,12 +19,11 @@ static COMPILERS: Compilers = Compilers {
         let compiled = upshift_baseline::compile(bytecode, &site, CpuFeatures::detect());
         (compiled.code, compiled.offsets)
     },
-    optimizer: |_, _| unreachable!(),
+    optimizer: upshift_optimizer::optimize,
 };
 
 /// An isolate with one realm. Fails if the system refuses the address space.
-pub fn new_isolate(mut options: Options) -> io::Result<OwnedIsolate> {
-    options.tiers.mid = false;
+pub fn new_isolate(options: Options) -> io::Result<OwnedIsolate> {
     let isolate = OwnedIsolate::new(options, &upshift_builtins::LIBRARY, &COMPILERS)?;
     Realm::new(&isolate);
     Ok(isolate)

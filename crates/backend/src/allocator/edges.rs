@@ -17,7 +17,11 @@ impl Generator<'_> {
     pub fn plan_edge(&mut self, from: BlockId, to: BlockId) -> Vec<Move> {
         let graph = self.graph;
         let block = graph.block(to);
-        let edge = block.predecessors.iter().position(|&other| other == from).unwrap_or(0);
+        let edge = block
+            .predecessors
+            .iter()
+            .position(|&other| other == from)
+            .unwrap_or(0);
         let mut target = match self.allocator.entries[to.index()].take() {
             Some(target) => target,
             None => Box::new(self.choose_registers(to, edge)),
@@ -30,7 +34,8 @@ impl Generator<'_> {
                 continue;
             }
             let source = self.unit_of(value);
-            if source.is_none() && value.is_operation() && self.allocator.slots[value.index()] == 0 {
+            if source.is_none() && value.is_operation() && self.allocator.slots[value.index()] == 0
+            {
                 // Only a block further on uses it, which this path does not lead to.
                 target.clear(unit);
                 continue;
@@ -72,7 +77,9 @@ impl Generator<'_> {
     fn choose_registers(&mut self, merge: BlockId, edge: usize) -> Registers {
         let (graph, schedule) = (self.graph, self.schedule);
         let info = schedule.blocks[merge.index()];
-        let entered = info.innermost_loop.filter(|_| graph.block(merge).is_loop_header);
+        let entered = info
+            .innermost_loop
+            .filter(|_| graph.block(merge).is_loop_header);
         let entered = entered.map(|index| schedule.loops[index]);
         let next_use = |value| schedule.next_use(value, info.start, info.innermost_loop);
 
@@ -102,15 +109,19 @@ impl Generator<'_> {
             let inherited = self.unit_of(graph.inputs(phi)[edge]);
             match inherited.filter(|unit| target.until[unit.index()] == 0) {
                 // It would only be stored again, on every turn.
-                _ if entered.is_some() && next_use(phi) > schedule.next_call(info.start)
+                _ if entered.is_some()
+                    && next_use(phi) > schedule.next_call(info.start)
                     && entered.is_some_and(|entered| entered.always_calls) => {}
                 Some(unit) => self.settle_phi(&mut target, unit, phi),
                 None => homeless.push(phi),
             }
         }
         for phi in homeless {
-            let is_phi = |value: Value| value.is_operation() && graph.operation(value).block == merge;
-            let candidates = self.class_of(phi).filter(|unit| !is_phi(target.holds[unit.index()]));
+            let is_phi =
+                |value: Value| value.is_operation() && graph.operation(value).block == merge;
+            let candidates = self
+                .class_of(phi)
+                .filter(|unit| !is_phi(target.holds[unit.index()]));
             let urgency = |unit: &Unit| match target.holds[unit.index()] {
                 Value::NONE => u64::MAX - u64::from(unit.0),
                 value => next_use(value).into(),
@@ -119,7 +130,9 @@ impl Generator<'_> {
                 self.settle_phi(&mut target, unit, phi);
             }
         }
-        if let Some(entered) = entered.filter(|entered| entered.is_innermost && !entered.always_calls) {
+        if let Some(entered) =
+            entered.filter(|entered| entered.is_innermost && !entered.always_calls)
+        {
             self.load_invariants(&mut target, entered);
         }
         target
@@ -145,7 +158,10 @@ impl Generator<'_> {
             }
         }
         used.sort_unstable();
-        let mut counted: Vec<_> = used.chunk_by(|a, b| a == b).map(|run| (run.len(), run[0])).collect();
+        let mut counted: Vec<_> = used
+            .chunk_by(|a, b| a == b)
+            .map(|run| (run.len(), run[0]))
+            .collect();
         counted.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
         for (_, value) in counted {
             let free = self.class_of(value).without(target.live_at(1));
@@ -160,7 +176,10 @@ impl Generator<'_> {
 
     fn is_worth_keeping(&self, value: Value, loop_start: Position) -> bool {
         match self.graph.as_constant(value) {
-            Some(constant) => matches!(constant, Constant::Float64(_) | Constant::Word(_) | Constant::Young(_)),
+            Some(constant) => matches!(
+                constant,
+                Constant::Float64(_) | Constant::Word(_) | Constant::Young(_)
+            ),
             None => value.is_some() && self.schedule.defined(value) < loop_start,
         }
     }

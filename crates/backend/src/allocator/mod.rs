@@ -112,7 +112,9 @@ impl Registers {
 
     fn live_at(&self, position: Position) -> Units {
         let bits = self.until.iter().enumerate();
-        Units(bits.fold(0, |set, (index, &until)| set | u32::from(until >= position) << index))
+        Units(bits.fold(0, |set, (index, &until)| {
+            set | u32::from(until >= position) << index
+        }))
     }
 }
 
@@ -147,7 +149,9 @@ impl Allocator {
             phi_homes: vec![None; graph.operation_count()],
             slots: vec![0; graph.operation_count()],
             taken_slots: BinaryHeap::new(),
-            lowest_slot: graph.osr_frame_size.map_or(frame::NEW_TARGET, |size| -(size as i32)),
+            lowest_slot: graph
+                .osr_frame_size
+                .map_or(frame::NEW_TARGET, |size| -(size as i32)),
             locked: Units(0),
             result: None,
             entries: vec![None; graph.block_count()],
@@ -215,7 +219,13 @@ impl Generator<'_> {
 
     /// Frees and locks a register that holds nothing that this operation uses in a register.
     fn take(&mut self, class: Units) -> Unit {
-        let Allocator { registers, position, enclosing_loop, locked, .. } = &self.allocator;
+        let Allocator {
+            registers,
+            position,
+            enclosing_loop,
+            locked,
+            ..
+        } = &self.allocator;
         let candidates = class.without(*locked);
         let mut free = candidates.without(registers.live_at(*position));
         let unit = free.next().unwrap_or_else(|| {
@@ -223,9 +233,15 @@ impl Generator<'_> {
                 let value = registers.holds[unit.index()];
                 let next_use = self.schedule.next_use(value, *position, *enclosing_loop);
                 let distance = u64::from(next_use - position);
-                if registers.dirty.has(*unit) { distance } else { distance * 2 }
+                if registers.dirty.has(*unit) {
+                    distance
+                } else {
+                    distance * 2
+                }
             };
-            candidates.max_by_key(cost).expect("an operation needs few registers")
+            candidates
+                .max_by_key(cost)
+                .expect("an operation needs few registers")
         });
         if self.allocator.registers.until[unit.index()] >= self.allocator.position {
             self.spill(unit);
@@ -285,10 +301,19 @@ impl Generator<'_> {
     }
 
     fn is_worth_loading(&self, value: Value) -> bool {
-        let Allocator { registers, position, locked, .. } = &self.allocator;
-        let free = self.class_of(value).without(*locked).without(registers.live_at(*position));
+        let Allocator {
+            registers,
+            position,
+            locked,
+            ..
+        } = &self.allocator;
+        let free = self
+            .class_of(value)
+            .without(*locked)
+            .without(registers.live_at(*position));
         free.0.count_ones() > 1
-            && self.schedule.next_use(value, position + 1, None) < self.schedule.next_call(*position)
+            && self.schedule.next_use(value, position + 1, None)
+                < self.schedule.next_call(*position)
     }
 
     pub fn temporary(&mut self) -> Register {
@@ -303,12 +328,20 @@ impl Generator<'_> {
     /// that dies here. No other input's register is picked.
     fn result_unit(&mut self, inputs: &[Value]) -> Unit {
         let class = self.class_of(self.current);
-        let Allocator { registers, position, locked, .. } = &self.allocator;
+        let Allocator {
+            registers,
+            position,
+            locked,
+            ..
+        } = &self.allocator;
         let mut dying = (inputs.iter().filter(|input| input.is_some()))
             .filter_map(|&input| self.unit_of(input))
             .filter(|&unit| class.has(unit) && registers.until[unit.index()] <= *position);
         let phi = self.schedule.phi_of(self.current);
-        let wanted = phi.is_some().then(|| self.allocator.phi_homes[phi.index()]).flatten();
+        let wanted = phi
+            .is_some()
+            .then(|| self.allocator.phi_homes[phi.index()])
+            .flatten();
         let is_free = |unit: Unit| !locked.has(unit) && registers.until[unit.index()] < *position;
         let chosen = wanted
             .filter(|&unit| is_free(unit) || dying.clone().any(|other| other == unit))
@@ -354,7 +387,10 @@ impl Generator<'_> {
 
     /// Stores the values in these registers that outlive the current operation.
     pub fn spill_for_call(&mut self, clobbered: Units) {
-        let live = self.allocator.registers.live_at(self.allocator.position + 1);
+        let live = self
+            .allocator
+            .registers
+            .live_at(self.allocator.position + 1);
         Units(live.0 & clobbered.0).for_each(|unit| self.spill(unit));
     }
 
@@ -381,7 +417,11 @@ impl Generator<'_> {
         self.allocator.position = info.start;
         self.allocator.enclosing_loop = info.innermost_loop;
         let entry = &mut self.allocator.entries[block.index()];
-        let registers = if self.graph.block(block).is_loop_header { entry.clone() } else { entry.take() };
+        let registers = if self.graph.block(block).is_loop_header {
+            entry.clone()
+        } else {
+            entry.take()
+        };
         self.restore_registers(registers.map_or(Registers::EMPTY, |registers| *registers));
     }
 

@@ -59,7 +59,9 @@ impl Generator<'_> {
             (Float(to), General(from)) => masm.bits_to_f64(to, from),
             (Float(to), Float(from)) => masm.move_f64(to, from),
             (Float(to), Slot(from)) => masm.load_f64(to, FRAME_POINTER.at(from)),
-            (Float(to), Place::Constant(Constant::Float64(bits))) => masm.constant_f64(to, f64::from_bits(bits)),
+            (Float(to), Place::Constant(Constant::Float64(bits))) => {
+                masm.constant_f64(to, f64::from_bits(bits))
+            }
             (Slot(to), General(from)) => masm.store(W64, FRAME_POINTER.at(to), from),
             (Slot(to), Float(from)) => masm.store_f64(FRAME_POINTER.at(to), from),
             (Slot(_) | Float(_), _) => {

@@ -30,7 +30,13 @@ impl Generator<'_> {
         self.spill_for_call(clobbered);
         let record = self.call_record(clobbered);
         match (callee, dynamic) {
-            (Callee::Site { site, parameter_count }, _) => {
+            (
+                Callee::Site {
+                    site,
+                    parameter_count,
+                },
+                _,
+            ) => {
                 let count = inputs.len() - 3;
                 let words = (count.max(parameter_count as usize) + 1).next_multiple_of(2);
                 if count < parameter_count as usize {
@@ -54,18 +60,33 @@ impl Generator<'_> {
                     self.pad_arguments(site, counter, inputs.len() - 3);
                     Place::Constant(Constant::Int32(inputs.len() as i32 - 3))
                 };
-                let moves = vec![(Place::General(C_RESULT), Place::General(site)), (Place::General(COUNT), count)];
+                let moves = vec![
+                    (Place::General(C_RESULT), Place::General(site)),
+                    (Place::General(COUNT), count),
+                ];
                 self.pass_arguments(inputs, moves);
-                self.masm.call(field_in_cage(C_RESULT, layout::ClosureSite::entry));
+                self.masm
+                    .call(field_in_cage(C_RESULT, layout::ClosureSite::entry));
                 self.record_call(record);
                 self.reset_stack();
             }
             (Callee::Math(entry), _) => {
                 let targets = C_FLOAT_ARGUMENTS.map(Place::Float).into_iter();
-                self.emit_moves(targets.zip(inputs.iter().map(|&input| self.place_of(input))).collect());
+                self.emit_moves(
+                    targets
+                        .zip(inputs.iter().map(|&input| self.place_of(input)))
+                        .collect(),
+                );
                 self.masm.call(CAGE.at(entry.offset()));
             }
-            (Callee::EntryWithList { entry, registers, is_rising }, _) => {
+            (
+                Callee::EntryWithList {
+                    entry,
+                    registers,
+                    is_rising,
+                },
+                _,
+            ) => {
                 self.call_with_list(entry, inputs.split_at(registers.into()), is_rising, record);
             }
             _ => {
@@ -75,7 +96,11 @@ impl Generator<'_> {
             }
         }
         self.forget(clobbered);
-        self.result_in(if let Callee::Math(_) = callee { Unit::FLOAT_RESULT } else { Unit::RESULT });
+        self.result_in(if let Callee::Math(_) = callee {
+            Unit::FLOAT_RESULT
+        } else {
+            Unit::RESULT
+        });
     }
 
     fn call_record(&mut self, clobbered: Units) -> Option<CallRecord> {
@@ -91,7 +116,10 @@ impl Generator<'_> {
         let is_caught = block.terminator().index() == self.current.index() + 1
             && self.graph.operation(block.terminator()).op == Op::Catch;
         let handler = is_caught.then(|| self.labels[block.successors[1].index()]);
-        Some(CallRecord { translation, handler })
+        Some(CallRecord {
+            translation,
+            handler,
+        })
     }
 
     fn push_value(&mut self, value: Value) {
@@ -112,7 +140,10 @@ impl Generator<'_> {
     }
 
     fn pass_arguments(&mut self, inputs: &[Value], mut moves: Vec<Move>) {
-        inputs[2..].iter().rev().for_each(|&input| self.push_value(input));
+        inputs[2..]
+            .iter()
+            .rev()
+            .for_each(|&input| self.push_value(input));
         moves.push((Place::General(CALLEE), self.place_of(inputs[0])));
         moves.push((Place::General(NEW_TARGET), self.place_of(inputs[1])));
         self.emit_moves(moves);
@@ -120,15 +151,20 @@ impl Generator<'_> {
 
     fn load_site(&mut self, site: Register, function: Register, record: Option<CallRecord>) {
         let throw = self.slow_path(move |generator| {
-            generator.call_routine(Callee::Entry(Entry::ThrowNotCallable), &[Place::General(function)]);
+            generator.call_routine(
+                Callee::Entry(Entry::ThrowNotCallable),
+                &[Place::General(function)],
+            );
             generator.record_call(record);
             generator.masm.trap();
         });
         self.masm.branch_test(Test::Zero, W8, function, 1, throw);
         self.masm.load(W32, site, field(function, layout::SHAPE));
         let flags = field_in_cage(site, layout::Shape::flag_bits);
-        self.masm.branch_test(Test::Zero, W8, flags, ShapeFlags::CALLABLE.bits(), throw);
-        self.masm.load(W32, site, field(function, layout::Function::site));
+        self.masm
+            .branch_test(Test::Zero, W8, flags, ShapeFlags::CALLABLE.bits(), throw);
+        self.masm
+            .load(W32, site, field(function, layout::Function::site));
     }
 
     /// Pushes undefined in pairs, which keeps the alignment, until `missing` is used up.
@@ -147,7 +183,8 @@ impl Generator<'_> {
             generator.push_missing(counter);
             generator.masm.jump(padded);
         });
-        self.masm.branch(Condition::Above, W32, parameters, count, pad);
+        self.masm
+            .branch(Condition::Above, W32, parameters, count, pad);
         self.masm.bind(padded);
         if count.is_multiple_of(2) {
             self.push_undefined(1);
@@ -157,22 +194,37 @@ impl Generator<'_> {
     fn push_own_arguments(&mut self, site: Register, counter: Register) {
         let count = FRAME_POINTER.at(frame::ARGUMENT_COUNT);
         let [padded, aligned, done] = [(); 3].map(|()| self.masm.new_label());
-        self.masm.sub(W32, counter, field_in_cage(site, layout::ClosureSite::parameter_count), count);
-        self.masm.branch(Condition::LessOrEqual, W32, counter, 0, padded);
+        self.masm.sub(
+            W32,
+            counter,
+            field_in_cage(site, layout::ClosureSite::parameter_count),
+            count,
+        );
+        self.masm
+            .branch(Condition::LessOrEqual, W32, counter, 0, padded);
         self.push_missing(counter);
         self.masm.bind(padded);
         self.masm.load(W32, counter, count);
-        self.masm.branch_test(Test::NonZero, W32, counter, 1, aligned);
+        self.masm
+            .branch_test(Test::NonZero, W32, counter, 1, aligned);
         self.push_undefined(1);
         self.masm.branch(Condition::Equal, W32, counter, 0, done);
         self.masm.bind(aligned);
-        self.masm.push(FRAME_POINTER.indexed(counter, 8, frame::RECEIVER));
+        self.masm
+            .push(FRAME_POINTER.indexed(counter, 8, frame::RECEIVER));
         self.masm.sub(W32, counter, counter, 1);
-        self.masm.branch(Condition::NotEqual, W32, counter, 0, aligned);
+        self.masm
+            .branch(Condition::NotEqual, W32, counter, 0, aligned);
         self.masm.bind(done);
     }
 
-    fn call_with_list(&mut self, entry: Entry, (arguments, list): (&[Value], &[Value]), is_rising: bool, record: Option<CallRecord>) {
+    fn call_with_list(
+        &mut self,
+        entry: Entry,
+        (arguments, list): (&[Value], &[Value]),
+        is_rising: bool,
+        record: Option<CallRecord>,
+    ) {
         if list.len() % 2 == 1 {
             self.masm.push(CAGE);
         }
@@ -190,16 +242,27 @@ impl Generator<'_> {
             }
         }
         self.emit_moves(moves);
-        let first = if is_rising { 0 } else { 8 * (list.len() as i32 - 1) };
+        let first = if is_rising {
+            0
+        } else {
+            8 * (list.len() as i32 - 1)
+        };
         self.masm.lea(W64, list_register, STACK_POINTER.at(first));
         self.call_routine(Callee::Entry(entry), &[]);
         self.record_call(record);
-        self.masm.add(W64, STACK_POINTER, STACK_POINTER, 8 * list.len().next_multiple_of(2));
+        self.masm.add(
+            W64,
+            STACK_POINTER,
+            STACK_POINTER,
+            8 * list.len().next_multiple_of(2),
+        );
     }
 
     /// Calls a stub, an entry or a leaf.
     fn call_routine(&mut self, callee: Callee, arguments: &[Place]) {
-        let targets = C_ARGUMENTS[1..].iter().map(|&register| Place::General(register));
+        let targets = C_ARGUMENTS[1..]
+            .iter()
+            .map(|&register| Place::General(register));
         self.emit_moves(targets.zip(arguments.iter().copied()).collect());
         match callee {
             Callee::Stub(stub) => self.masm.call(CAGE.at(stub.offset())),
@@ -247,7 +310,13 @@ impl Generator<'_> {
     }
 
     /// A call from a slow path, of something that runs no script.
-    pub fn call_preserving(&mut self, saved: Units, callee: Callee, arguments: &[Place], result: Register) {
+    pub fn call_preserving(
+        &mut self,
+        saved: Units,
+        callee: Callee,
+        arguments: &[Place],
+        result: Register,
+    ) {
         self.push_registers(saved);
         self.call_routine(callee, arguments);
         self.masm.mov(W64, SCRATCH, C_RESULT);
@@ -255,7 +324,13 @@ impl Generator<'_> {
         self.masm.mov(W64, result, SCRATCH);
     }
 
-    pub fn call_math_preserving(&mut self, saved: Units, entry: MathEntry, argument: FloatRegister, result: FloatRegister) {
+    pub fn call_math_preserving(
+        &mut self,
+        saved: Units,
+        entry: MathEntry,
+        argument: FloatRegister,
+        result: FloatRegister,
+    ) {
         self.push_registers(saved);
         self.masm.move_f64(C_FLOAT_ARGUMENTS[0], argument);
         self.masm.call(CAGE.at(entry.offset()));
@@ -265,7 +340,11 @@ impl Generator<'_> {
     }
 
     pub fn emit_stack_check(&mut self, is_entry: bool) {
-        let extra = if is_entry { self.graph.unoptimized_frame_size } else { 0 };
+        let extra = if is_entry {
+            self.graph.unoptimized_frame_size
+        } else {
+            0
+        };
         let (saved, registers) = (self.registers_in_use(), self.allocator.registers.clone());
         let (operation, done) = (self.current, self.masm.new_label());
         let serve = self.slow_path(move |generator| {
@@ -275,7 +354,10 @@ impl Generator<'_> {
             generator.push_registers(saved);
             let extra = Place::Constant(Constant::Word(extra.into()));
             generator.call_routine(Callee::Entry(Entry::StackCheck), &[extra]);
-            generator.record_call(Some(CallRecord { translation, handler: None }));
+            generator.record_call(Some(CallRecord {
+                translation,
+                handler: None,
+            }));
             generator.pop_registers(saved);
             generator.masm.jump(done);
         });
@@ -284,7 +366,8 @@ impl Generator<'_> {
             top = SCRATCH;
             self.masm.lea(W64, top, STACK_POINTER.at(-(extra as i32)));
         }
-        self.masm.branch(Condition::Below, W64, top, CAGE.at(cage::LIMIT_WORD), serve);
+        self.masm
+            .branch(Condition::Below, W64, top, CAGE.at(cage::LIMIT_WORD), serve);
         self.masm.bind(done);
     }
 }

@@ -1,6 +1,8 @@
 //! Conditions. Tests, guards and branches all come down to one conditional jump.
 
-use upshift_abi::immortal::{self, FALSE, NULL, OBJECT_SHAPES_START, STRING_SHAPES_END, TRUE, UNDEFINED};
+use upshift_abi::immortal::{
+    self, FALSE, NULL, OBJECT_SHAPES_START, STRING_SHAPES_END, TRUE, UNDEFINED,
+};
 use upshift_abi::optimized::Reason;
 use upshift_abi::stub::Stub;
 use upshift_abi::{HOLE_NAN, InstanceType, ShapeFlags, layout};
@@ -25,7 +27,12 @@ pub enum Question {
     IsHole(FloatRegister),
     IsNullish(Operand),
     IsTruthy(Register),
-    Equal { left: Register, right: Register, slot: Place, are_strings: bool },
+    Equal {
+        left: Register,
+        right: Register,
+        slot: Place,
+        are_strings: bool,
+    },
     Is(Register, Class, bool),
     HasShape(Register, ShapeSet),
 }
@@ -43,7 +50,8 @@ impl Generator<'_> {
         use ir::Condition as Ir;
         match condition {
             Ir::Word32(comparison) => {
-                let condition = [Equal, Less, LessOrEqual, Below, BelowOrEqual][comparison as usize];
+                let condition =
+                    [Equal, Less, LessOrEqual, Below, BelowOrEqual][comparison as usize];
                 Question::Compare(condition, self.operand(inputs[0]), self.operand(inputs[1]))
             }
             Ir::Float64(comparison) => {
@@ -52,9 +60,17 @@ impl Generator<'_> {
                     Comparison::Less | Comparison::Below => FloatCondition::Less,
                     _ => FloatCondition::LessOrEqual,
                 };
-                Question::Float(condition, self.float_register(inputs[0]), self.float_register(inputs[1]).into())
+                Question::Float(
+                    condition,
+                    self.float_register(inputs[0]),
+                    self.float_register(inputs[1]).into(),
+                )
             }
-            Ir::AnyBits => Question::Bits(Test::NonZero, self.register(inputs[0]).into(), self.operand(inputs[1])),
+            Ir::AnyBits => Question::Bits(
+                Test::NonZero,
+                self.register(inputs[0]).into(),
+                self.operand(inputs[1]),
+            ),
             Ir::IsSmi => Question::Bits(Test::Zero, self.operand(inputs[0]), 1.into()),
             Ir::Float64IsTruthy => {
                 let (value, zero) = (self.float_register(inputs[0]), self.float_temporary());
@@ -70,21 +86,36 @@ impl Generator<'_> {
                 slot: self.place_of(inputs[2]),
                 are_strings: condition == Ir::SameString,
             },
-            Ir::Is { class, may_be_smi } => Question::Is(self.register(inputs[0]), class, may_be_smi),
+            Ir::Is { class, may_be_smi } => {
+                Question::Is(self.register(inputs[0]), class, may_be_smi)
+            }
             Ir::HasShape(set) => Question::HasShape(self.register(inputs[0]), set),
         }
     }
 
-    pub fn emit_test_bit(&mut self, condition: ir::Condition, outcome: bool, inputs: &[Value]) -> Register {
+    pub fn emit_test_bit(
+        &mut self,
+        condition: ir::Condition,
+        outcome: bool,
+        inputs: &[Value],
+    ) -> Register {
         let question = self.question(condition, inputs);
         let to = self.result(&[]);
         match question {
             Question::Compare(condition, left, right) => {
-                let condition = if outcome { condition } else { condition.negated() };
+                let condition = if outcome {
+                    condition
+                } else {
+                    condition.negated()
+                };
                 self.masm.compare_set(condition, W32, to, left, right);
             }
             Question::Float(condition, left, right) => {
-                let condition = if outcome { condition } else { condition.negated() };
+                let condition = if outcome {
+                    condition
+                } else {
+                    condition.negated()
+                };
                 self.masm.compare_set_f64(condition, to, left, right);
             }
             _ => {
@@ -100,24 +131,40 @@ impl Generator<'_> {
 
     pub fn emit_test(&mut self, condition: ir::Condition, outcome: bool, inputs: &[Value]) {
         let to = self.emit_test_bit(condition, outcome, inputs);
-        self.masm.shift_left(W32, to, to, (TRUE.0 - FALSE.0).ilog2());
+        self.masm
+            .shift_left(W32, to, to, (TRUE.0 - FALSE.0).ilog2());
         self.masm.lea(W64, to, CAGE.indexed(to, 1, FALSE.0 as i32));
     }
 
     /// Jumps if the answer is `outcome`, and otherwise falls through.
     pub fn jump_if(&mut self, question: Question, outcome: bool, target: Label) {
         let next = self.masm.new_label();
-        let (yes, no) = if outcome { (target, next) } else { (next, target) };
-        let answers = Answers { yes, no, falls_to_yes: !outcome };
+        let (yes, no) = if outcome {
+            (target, next)
+        } else {
+            (next, target)
+        };
+        let answers = Answers {
+            yes,
+            no,
+            falls_to_yes: !outcome,
+        };
         match question {
-            Question::Compare(condition, left, right) => self.decide(condition, left, right, answers),
+            Question::Compare(condition, left, right) => {
+                self.decide(condition, left, right, answers)
+            }
             Question::Bits(test, value, mask) => self.decide_bits(test, W32, value, mask, answers),
             Question::Float(condition, left, right) => {
-                let condition = if outcome { condition } else { condition.negated() };
+                let condition = if outcome {
+                    condition
+                } else {
+                    condition.negated()
+                };
                 self.masm.branch_f64(condition, left, right, target);
             }
             Question::IsHole(value) => {
-                self.masm.branch_f64(FloatCondition::Ordered, value, value, no);
+                self.masm
+                    .branch_f64(FloatCondition::Ordered, value, value, no);
                 self.masm.f64_to_bits(SCRATCH, value);
                 self.decide(Equal, SCRATCH, HOLE_NAN as u32, answers);
             }
@@ -126,18 +173,34 @@ impl Generator<'_> {
                 self.decide(Equal, SCRATCH, NULL.0 | UNDEFINED.0, answers);
             }
             Question::IsTruthy(value) => self.decide_truthy(value, answers),
-            Question::Equal { left, right, slot, are_strings } => {
+            Question::Equal {
+                left,
+                right,
+                slot,
+                are_strings,
+            } => {
                 self.decide_equal(left, right, slot, are_strings, answers);
             }
             Question::Is(value, class, may_be_smi) => {
                 if may_be_smi {
-                    let is_number = matches!(class, Class::Number | Class::TypeOf(TypeName::Number));
-                    self.masm.branch_test(Test::Zero, W8, value, 1, if is_number { yes } else { no });
+                    let is_number =
+                        matches!(class, Class::Number | Class::TypeOf(TypeName::Number));
+                    self.masm.branch_test(
+                        Test::Zero,
+                        W8,
+                        value,
+                        1,
+                        if is_number { yes } else { no },
+                    );
                 }
                 self.decide_class(value, class, answers);
             }
             Question::HasShape(object, set) => {
-                let (last, others) = self.graph.shapes(set).split_last().expect("a set has a shape");
+                let (last, others) = self
+                    .graph
+                    .shapes(set)
+                    .split_last()
+                    .expect("a set has a shape");
                 let mut shape = Operand::from(field(object, layout::SHAPE));
                 if !others.is_empty() {
                     self.masm.mov(W32, SCRATCH, shape);
@@ -152,17 +215,32 @@ impl Generator<'_> {
         self.masm.bind(next);
     }
 
-    fn decide(&mut self, condition: Condition, left: impl Into<Operand>, right: impl Into<Operand>, answers: Answers) {
+    fn decide(
+        &mut self,
+        condition: Condition,
+        left: impl Into<Operand>,
+        right: impl Into<Operand>,
+        answers: Answers,
+    ) {
         if answers.falls_to_yes {
-            self.masm.branch(condition.negated(), W32, left, right, answers.no);
+            self.masm
+                .branch(condition.negated(), W32, left, right, answers.no);
         } else {
             self.masm.branch(condition, W32, left, right, answers.yes);
         }
     }
 
-    fn decide_bits(&mut self, test: Test, width: Width, value: Operand, mask: Operand, answers: Answers) {
+    fn decide_bits(
+        &mut self,
+        test: Test,
+        width: Width,
+        value: Operand,
+        mask: Operand,
+        answers: Answers,
+    ) {
         if answers.falls_to_yes {
-            self.masm.branch_test(test.negated(), width, value, mask, answers.no);
+            self.masm
+                .branch_test(test.negated(), width, value, mask, answers.no);
         } else {
             self.masm.branch_test(test, width, value, mask, answers.yes);
         }
@@ -188,7 +266,12 @@ impl Generator<'_> {
             Class::Object => return self.decide(AboveOrEqual, shape, OBJECT_SHAPES_START, answers),
             Class::InternedString => {
                 self.masm.sub(W32, SCRATCH, shape, INTERNED_SHAPES_START);
-                return self.decide(Below, SCRATCH, STRING_SHAPES_END - INTERNED_SHAPES_START, answers);
+                return self.decide(
+                    Below,
+                    SCRATCH,
+                    STRING_SHAPES_END - INTERNED_SHAPES_START,
+                    answers,
+                );
             }
             Class::Undetectable | Class::TypeOf(TypeName::Undefined) => {
                 if class != Class::Undetectable {
@@ -200,19 +283,37 @@ impl Generator<'_> {
             Class::TypeOf(TypeName::Object) => {
                 self.masm.branch(Equal, W32, object, NULL.0, answers.yes);
                 self.masm.load(W32, SCRATCH, shape);
-                self.masm.branch(Below, W32, SCRATCH, OBJECT_SHAPES_START, answers.no);
-                return self.decide_flags(Test::Zero, ShapeFlags::CALLABLE | ShapeFlags::UNDETECTABLE, answers);
+                self.masm
+                    .branch(Below, W32, SCRATCH, OBJECT_SHAPES_START, answers.no);
+                return self.decide_flags(
+                    Test::Zero,
+                    ShapeFlags::CALLABLE | ShapeFlags::UNDETECTABLE,
+                    answers,
+                );
             }
             Class::TypeOf(TypeName::Function) => {
                 self.masm.load(W32, SCRATCH, shape);
-                self.masm.load(W8, SCRATCH, field_in_cage(SCRATCH, layout::Shape::flag_bits));
-                self.masm.and(W32, SCRATCH, SCRATCH, (ShapeFlags::CALLABLE | ShapeFlags::UNDETECTABLE).bits());
+                self.masm.load(
+                    W8,
+                    SCRATCH,
+                    field_in_cage(SCRATCH, layout::Shape::flag_bits),
+                );
+                self.masm.and(
+                    W32,
+                    SCRATCH,
+                    SCRATCH,
+                    (ShapeFlags::CALLABLE | ShapeFlags::UNDETECTABLE).bits(),
+                );
                 return self.decide(Equal, SCRATCH, ShapeFlags::CALLABLE.bits(), answers);
             }
         };
         if instance_type.is_object() {
             self.masm.load(W32, SCRATCH, shape);
-            self.masm.load(W8, SCRATCH, field_in_cage(SCRATCH, layout::Shape::type_byte));
+            self.masm.load(
+                W8,
+                SCRATCH,
+                field_in_cage(SCRATCH, layout::Shape::type_byte),
+            );
             self.decide(Equal, SCRATCH, instance_type as u8, answers);
         } else {
             self.decide(Equal, shape, immortal::shape(instance_type).0, answers);
@@ -225,13 +326,24 @@ impl Generator<'_> {
             let masm = &mut generator.masm;
             let number = masm.new_label();
             masm.branch(Equal, W32, SCRATCH, NUMBER_SHAPE, number);
-            masm.branch(Equal, W32, SCRATCH, immortal::shape(InstanceType::Symbol).0, yes);
+            masm.branch(
+                Equal,
+                W32,
+                SCRATCH,
+                immortal::shape(InstanceType::Symbol).0,
+                yes,
+            );
             const _: () = assert!(layout::String::length == layout::BigInt::length);
             masm.branch(Equal, W32, field(value, layout::String::length), 0, no);
             masm.jump(yes);
             masm.bind(number);
             masm.constant_f64(FLOAT_SCRATCH, 0.0);
-            masm.branch_f64(FloatCondition::LessOrGreater, FLOAT_SCRATCH, field(value, layout::HeapNumber::value), yes);
+            masm.branch_f64(
+                FloatCondition::LessOrGreater,
+                FLOAT_SCRATCH,
+                field(value, layout::HeapNumber::value),
+                yes,
+            );
             masm.jump(no);
         });
         self.masm.branch(Equal, W32, value, 0, no);
@@ -239,16 +351,29 @@ impl Generator<'_> {
         self.masm.branch(BelowOrEqual, W32, value, FALSE.0, no);
         self.masm.branch(Equal, W32, value, TRUE.0, yes);
         self.masm.load(W32, SCRATCH, field(value, layout::SHAPE));
-        self.masm.branch(Below, W32, SCRATCH, OBJECT_SHAPES_START, primitive);
+        self.masm
+            .branch(Below, W32, SCRATCH, OBJECT_SHAPES_START, primitive);
         self.decide_flags(Test::Zero, ShapeFlags::UNDETECTABLE, answers);
     }
 
-    fn decide_equal(&mut self, left: Register, right: Register, slot: Place, are_strings: bool, answers: Answers) {
+    fn decide_equal(
+        &mut self,
+        left: Register,
+        right: Register,
+        slot: Place,
+        are_strings: bool,
+        answers: Answers,
+    ) {
         let Answers { yes, no, .. } = answers;
         let saved = self.registers_in_use();
         let compare = self.slow_path(move |generator| {
             let arguments = [Place::General(left), Place::General(right), slot];
-            generator.call_preserving(saved, Callee::Stub(Stub::TestStrictEqual), &arguments, SCRATCH);
+            generator.call_preserving(
+                saved,
+                Callee::Stub(Stub::TestStrictEqual),
+                &arguments,
+                SCRATCH,
+            );
             generator.masm.branch(Equal, W32, SCRATCH, TRUE.0, yes);
             generator.masm.jump(no);
         });
@@ -267,14 +392,26 @@ impl Generator<'_> {
             masm.bind(both_are_pointers);
             masm.branch(Equal, W32, left, right, yes);
             masm.branch(Below, W32, left_shape, STRING_SHAPES_END, strings);
-            masm.branch(Equal, W32, left_shape, immortal::shape(InstanceType::BigInt).0, compare);
+            masm.branch(
+                Equal,
+                W32,
+                left_shape,
+                immortal::shape(InstanceType::BigInt).0,
+                compare,
+            );
             masm.jump(no);
             masm.bind(strings);
             masm.branch(AboveOrEqual, W32, right_shape, STRING_SHAPES_END, no);
         } else {
             masm.branch(Equal, W32, left, right, yes);
         }
-        masm.branch(NotEqual, W32, field(left, layout::String::length), field(right, layout::String::length), no);
+        masm.branch(
+            NotEqual,
+            W32,
+            field(left, layout::String::length),
+            field(right, layout::String::length),
+            no,
+        );
         masm.branch(Below, W32, left_shape, INTERNED_SHAPES_START, compare);
         masm.branch(Below, W32, right_shape, INTERNED_SHAPES_START, compare);
         masm.jump(no);
@@ -291,7 +428,13 @@ impl Generator<'_> {
         let again = masm.here();
         masm.load(W32, to, field_in_cage(to, layout::SHAPE));
         masm.branch(Below, W32, to, OBJECT_SHAPES_START, no);
-        masm.branch(Equal, W8, field_in_cage(to, layout::Shape::type_byte), InstanceType::Proxy as u8, proxy);
+        masm.branch(
+            Equal,
+            W8,
+            field_in_cage(to, layout::Shape::type_byte),
+            InstanceType::Proxy as u8,
+            proxy,
+        );
         masm.load(W32, to, field_in_cage(to, layout::Shape::prototype));
         masm.branch(NotEqual, W32, to, prototype, again);
         self.load_tagged(to, TRUE);

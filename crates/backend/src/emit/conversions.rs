@@ -45,7 +45,8 @@ impl Generator<'_> {
                 self.masm.jump(done);
                 self.masm.bind(boxed);
                 self.allocate_number(self.registers_in_use(), to);
-                self.masm.store_f64(field(to, layout::HeapNumber::value), value);
+                self.masm
+                    .store_f64(field(to, layout::HeapNumber::value), value);
                 self.masm.bind(done);
             }
             TruncateFloat64 => {
@@ -73,7 +74,9 @@ impl Generator<'_> {
             } else {
                 generator.masm.u32_to_f64(FLOAT_SCRATCH, value);
             }
-            generator.masm.store_f64(field(to, layout::HeapNumber::value), FLOAT_SCRATCH);
+            generator
+                .masm
+                .store_f64(field(to, layout::HeapNumber::value), FLOAT_SCRATCH);
             generator.masm.jump(done);
         });
         if is_signed {
@@ -89,7 +92,9 @@ impl Generator<'_> {
         let done = self.masm.new_label();
         let huge = self.slow_path(move |generator| {
             generator.masm.mov(W32, to, 0);
-            generator.masm.branch_f64(FloatCondition::Unordered, value, value, done);
+            generator
+                .masm
+                .branch_f64(FloatCondition::Unordered, value, value, done);
             generator.call_math_preserving(saved, MathEntry::WrapToInt32, value, FLOAT_SCRATCH);
             generator.masm.truncate_f64_to_i64(to, FLOAT_SCRATCH, done);
             generator.masm.jump(done);
@@ -149,11 +154,24 @@ impl Generator<'_> {
         let done = self.masm.new_label();
         let oddball = self.slow_path(move |generator| {
             let masm = &mut generator.masm;
-            masm.branch(Below, W32, shape, immortal::shape(InstanceType::Boolean).0, exit);
-            masm.branch(Above, W32, shape, immortal::shape(InstanceType::Undefined).0, exit);
+            masm.branch(
+                Below,
+                W32,
+                shape,
+                immortal::shape(InstanceType::Boolean).0,
+                exit,
+            );
+            masm.branch(
+                Above,
+                W32,
+                shape,
+                immortal::shape(InstanceType::Undefined).0,
+                exit,
+            );
             masm.jump(done);
         });
-        self.masm.branch(NotEqual, W32, shape, NUMBER_SHAPE, oddball);
+        self.masm
+            .branch(NotEqual, W32, shape, NUMBER_SHAPE, oddball);
         self.masm.bind(done);
     }
 

@@ -27,7 +27,11 @@ impl Generator<'_> {
             _ => index.is_some().then(|| self.register(index)),
         };
         let base = match self.graph.as_constant(base) {
-            Some(Constant::Tagged(Tagged(start)) | Constant::CageAddress(start)) if add(start.into()) => CAGE,
+            Some(Constant::Tagged(Tagged(start)) | Constant::CageAddress(start))
+                if add(start.into()) =>
+            {
+                CAGE
+            }
             Some(Constant::FrameAddress(start)) if add(start.into()) => FRAME_POINTER,
             _ => self.register(base),
         };
@@ -74,12 +78,20 @@ impl Generator<'_> {
     }
 
     fn branch_if_young(&mut self, object: Operand, label: Label) {
-        self.masm.shift_right_unsigned(W32, SCRATCH, object, gc::BLOCK_SHIFT);
+        self.masm
+            .shift_right_unsigned(W32, SCRATCH, object, gc::BLOCK_SHIFT);
         let flags = CAGE.indexed(SCRATCH, 1, gc::BLOCK_FLAGS);
-        self.masm.branch_test(Test::NonZero, W8, flags, gc::YOUNG_FLAG, label);
+        self.masm
+            .branch_test(Test::NonZero, W8, flags, gc::YOUNG_FLAG, label);
     }
 
-    fn write_barrier(&mut self, slot: Address, value: Operand, barrier: Barrier, holder_is_old: bool) {
+    fn write_barrier(
+        &mut self,
+        slot: Address,
+        value: Operand,
+        barrier: Barrier,
+        holder_is_old: bool,
+    ) {
         let done = self.masm.new_label();
         let remember = self.slow_path(move |generator| {
             let masm = &mut generator.masm;
@@ -108,7 +120,10 @@ impl Generator<'_> {
         };
         let (end, bytes) = match size {
             Operand::Register(size) => (to.indexed(size, 1, 0), Place::General(size)),
-            Operand::Immediate(size) => (to.at(size as i32), Place::Constant(Constant::Int32(size as i32))),
+            Operand::Immediate(size) => (
+                to.at(size as i32),
+                Place::Constant(Constant::Int32(size as i32)),
+            ),
             Operand::Memory(_) => unreachable!("a size is a register or a constant"),
         };
         let done = self.masm.new_label();
@@ -133,12 +148,29 @@ impl Generator<'_> {
             VirtualKind::Doubles => (layout::DoubleArray::SIZE, 8),
             _ => (0, 4),
         };
-        self.allocate(self.registers_in_use(), to, (header + count * item_size).into(), is_old);
+        self.allocate(
+            self.registers_in_use(),
+            to,
+            (header + count * item_size).into(),
+            is_old,
+        );
         if kind == VirtualKind::Number {
-            self.masm.store(W32, field(to, layout::SHAPE), immortal::shape(InstanceType::HeapNumber).0);
+            self.masm.store(
+                W32,
+                field(to, layout::SHAPE),
+                immortal::shape(InstanceType::HeapNumber).0,
+            );
         } else if kind == VirtualKind::Doubles {
-            self.masm.store(W32, field(to, layout::SHAPE), immortal::shape(InstanceType::DoubleArray).0);
-            self.masm.store(W32, field(to, layout::DoubleArray::length), Tagged::from_smi(count).0);
+            self.masm.store(
+                W32,
+                field(to, layout::SHAPE),
+                immortal::shape(InstanceType::DoubleArray).0,
+            );
+            self.masm.store(
+                W32,
+                field(to, layout::DoubleArray::length),
+                Tagged::from_smi(count).0,
+            );
         }
         let width = if item_size == 8 { W64 } else { W32 };
         for (index, &value) in (0..).zip(contents) {
@@ -167,11 +199,17 @@ impl Generator<'_> {
             true => (InstanceType::DoubleArray, W64, HOLE_NAN),
             false => (InstanceType::FixedArray, W32, immortal::HOLE.0.into()),
         };
-        self.masm.shift_left(W32, counter, length, width.bytes().ilog2());
-        self.masm.add(W32, counter, counter, layout::FixedArray::SIZE);
+        self.masm
+            .shift_left(W32, counter, length, width.bytes().ilog2());
+        self.masm
+            .add(W32, counter, counter, layout::FixedArray::SIZE);
         self.allocate(self.registers_in_use(), to, counter.into(), false);
         let masm = &mut self.masm;
-        masm.store(W32, field(to, layout::SHAPE), immortal::shape(instance_type).0);
+        masm.store(
+            W32,
+            field(to, layout::SHAPE),
+            immortal::shape(instance_type).0,
+        );
         masm.add(W32, SCRATCH, length, length);
         masm.store(W32, field(to, layout::FixedArray::length), SCRATCH);
         masm.mov(W64, SCRATCH, hole);
@@ -188,20 +226,37 @@ impl Generator<'_> {
         let (saved, done) = (self.registers_in_use(), self.masm.new_label());
         let grow = self.slow_path(move |generator| {
             let arguments = [Place::General(array), Place::General(index)];
-            generator.call_preserving(saved, Callee::Entry(Entry::GrowElements), &arguments, SCRATCH);
-            generator.masm.branch_test(Test::Zero, W8, SCRATCH, 1, failed);
+            generator.call_preserving(
+                saved,
+                Callee::Entry(Entry::GrowElements),
+                &arguments,
+                SCRATCH,
+            );
+            generator
+                .masm
+                .branch_test(Test::Zero, W8, SCRATCH, 1, failed);
             generator.masm.mov(W64, to, SCRATCH);
             generator.masm.jump(done);
         });
         self.masm.add(W32, SCRATCH, index, index);
-        self.masm.branch(AboveOrEqual, W32, SCRATCH, field(elements, layout::FixedArray::length), grow);
+        self.masm.branch(
+            AboveOrEqual,
+            W32,
+            SCRATCH,
+            field(elements, layout::FixedArray::length),
+            grow,
+        );
         self.masm.mov(W64, to, elements);
         self.masm.bind(done);
     }
 
     pub fn emit_transition(&mut self, keeps_store: bool, inputs: &[Value]) {
         let array = self.register(inputs[0]);
-        let (from, to, place) = (self.operand(inputs[1]), self.operand(inputs[2]), self.place_of(inputs[2]));
+        let (from, to, place) = (
+            self.operand(inputs[1]),
+            self.operand(inputs[2]),
+            self.place_of(inputs[2]),
+        );
         let (saved, done) = (self.registers_in_use(), self.masm.new_label());
         let shape = field(array, layout::SHAPE);
         let transition = self.slow_path(move |generator| {
@@ -209,13 +264,24 @@ impl Generator<'_> {
             if keeps_store {
                 // An array that still has its allocation site must tell it.
                 let tell = masm.new_label();
-                masm.branch_test(Test::NonZero, W8, field(array, layout::Object::properties), 1, tell);
+                masm.branch_test(
+                    Test::NonZero,
+                    W8,
+                    field(array, layout::Object::properties),
+                    1,
+                    tell,
+                );
                 masm.store(W32, shape, to);
                 masm.jump(done);
                 masm.bind(tell);
             }
             let arguments = [Place::General(array), place];
-            generator.call_preserving(saved, Callee::Entry(Entry::TransitionElements), &arguments, SCRATCH);
+            generator.call_preserving(
+                saved,
+                Callee::Entry(Entry::TransitionElements),
+                &arguments,
+                SCRATCH,
+            );
             generator.masm.jump(done);
         });
         self.masm.branch(Equal, W32, shape, from, transition);
@@ -226,12 +292,23 @@ impl Generator<'_> {
         let object = self.register(object);
         let (saved, done) = (self.registers_in_use(), self.masm.new_label());
         let migrate = self.slow_path(move |generator| {
-            generator.call_preserving(saved, Callee::Entry(Entry::Migrate), &[Place::General(object)], SCRATCH);
+            generator.call_preserving(
+                saved,
+                Callee::Entry(Entry::Migrate),
+                &[Place::General(object)],
+                SCRATCH,
+            );
             generator.masm.jump(done);
         });
         self.masm.load(W32, SCRATCH, field(object, layout::SHAPE));
         let flags = field_in_cage(SCRATCH, layout::Shape::flag_bits);
-        self.masm.branch_test(Test::NonZero, W8, flags, ShapeFlags::DEPRECATED.bits(), migrate);
+        self.masm.branch_test(
+            Test::NonZero,
+            W8,
+            flags,
+            ShapeFlags::DEPRECATED.bits(),
+            migrate,
+        );
         self.masm.bind(done);
     }
 }

@@ -45,10 +45,18 @@ impl Generator<'_> {
         }
         self.reset_stack();
         let is_emitted = |block: &BlockId| !schedule.blocks[block.index()].is_folded;
-        let mut blocks = schedule.layout.iter().copied().filter(is_emitted).peekable();
+        let mut blocks = schedule
+            .layout
+            .iter()
+            .copied()
+            .filter(is_emitted)
+            .peekable();
         while let Some(block) = blocks.next() {
             self.enter_block(block);
-            let innermost = self.allocator.enclosing_loop.is_some_and(|index| schedule.loops[index].is_innermost);
+            let innermost = self
+                .allocator
+                .enclosing_loop
+                .is_some_and(|index| schedule.loops[index].is_innermost);
             if graph.block(block).is_loop_header && innermost {
                 self.masm.align(16);
             }
@@ -129,14 +137,23 @@ impl Generator<'_> {
                 let value = self.register(inputs[0]);
                 let index = self.temporary();
                 let label = |successor: u32| self.labels[successors[successor as usize].index()];
-                let targets: Vec<Label> = self.graph.cases(table).iter().copied().map(label).collect();
+                let targets: Vec<Label> =
+                    self.graph.cases(table).iter().copied().map(label).collect();
                 self.masm.sub(W32, index, value, first_case);
                 let otherwise = self.labels[successors[0].index()];
-                self.masm.branch(Condition::AboveOrEqual, W32, index, targets.len(), otherwise);
+                self.masm.branch(
+                    Condition::AboveOrEqual,
+                    W32,
+                    index,
+                    targets.len(),
+                    otherwise,
+                );
                 let table = self.masm.new_label();
                 self.masm.jump_through_table(index, table);
                 self.slow_path(move |generator| generator.masm.jump_table(table, &targets));
-                successors.iter().for_each(|&successor| self.pass_registers_to(successor));
+                successors
+                    .iter()
+                    .for_each(|&successor| self.pass_registers_to(successor));
             }
             Op::Catch => {
                 let way = self.way_from(block, successors[0]);
@@ -165,13 +182,21 @@ impl Generator<'_> {
             let branch = std::mem::replace(&mut self.current, block.terminator());
             let label = self.exit(reason);
             self.current = branch;
-            return Way { block: None, label, moves };
+            return Way {
+                block: None,
+                label,
+                moves,
+            };
         } else if block.predecessors.len() > 1 {
             moves = self.plan_edge(from, to);
         } else {
             self.pass_registers_to(to);
         }
-        Way { block: Some(to), label: self.labels[to.index()], moves }
+        Way {
+            block: Some(to),
+            label: self.labels[to.index()],
+            moves,
+        }
     }
 
     fn go(&mut self, way: Way, next: Option<BlockId>) {
@@ -187,9 +212,18 @@ impl Generator<'_> {
         let yes = self.way_from(block, successors[0]);
         let no = self.way_from(block, successors[1]);
         let yes_follows = yes.block.is_some() && yes.block == next;
-        let (taken, other, outcome) = if yes_follows { (no, yes, false) } else { (yes, no, true) };
-        let loop_end = self.allocator.enclosing_loop.map(|index| self.schedule.loops[index].end);
-        let start = taken.block.map(|block| self.schedule.blocks[block.index()].start);
+        let (taken, other, outcome) = if yes_follows {
+            (no, yes, false)
+        } else {
+            (yes, no, true)
+        };
+        let loop_end = self
+            .allocator
+            .enclosing_loop
+            .map(|index| self.schedule.loops[index].end);
+        let start = taken
+            .block
+            .map(|block| self.schedule.blocks[block.index()].start);
         if taken.moves.is_empty() {
             self.jump_if(question, outcome, taken.label);
         } else if loop_end.is_some() && start > loop_end {

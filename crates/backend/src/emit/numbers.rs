@@ -63,8 +63,12 @@ impl Generator<'_> {
         let to = self.result(&[]);
         let is_signed = matches!(op, IntegerOp::Divide | IntegerOp::Remainder);
         match (op, constant_divisor(right)) {
-            (IntegerOp::Divide, Some(divisor)) => return self.divide_by_constant(to, left, divisor),
-            (IntegerOp::Remainder, Some(divisor)) => return self.remainder_by_constant(to, left, divisor),
+            (IntegerOp::Divide, Some(divisor)) => {
+                return self.divide_by_constant(to, left, divisor);
+            }
+            (IntegerOp::Remainder, Some(divisor)) => {
+                return self.remainder_by_constant(to, left, divisor);
+            }
             _ => {}
         }
         let done = self.masm.new_label();
@@ -101,7 +105,11 @@ impl Generator<'_> {
 
     fn emit_checked_sum(&mut self, adds: bool, first: Value, second: Value) {
         let (left, right) = (self.operand(first), self.operand(second));
-        let in_place = if first == second { None } else { self.result_over(first) };
+        let in_place = if first == second {
+            None
+        } else {
+            self.result_over(first)
+        };
         let to = in_place.unwrap_or_else(|| self.result(&[]));
         let mut overflow = self.exit(Reason::Overflow);
         if in_place.is_some() {
@@ -116,9 +124,11 @@ impl Generator<'_> {
             });
         }
         if adds {
-            self.masm.add_branch_overflow(W32, to, left, right, overflow);
+            self.masm
+                .add_branch_overflow(W32, to, left, right, overflow);
         } else {
-            self.masm.sub_branch_overflow(W32, to, left, right, overflow);
+            self.masm
+                .sub_branch_overflow(W32, to, left, right, overflow);
         }
     }
 
@@ -127,7 +137,8 @@ impl Generator<'_> {
         let keeps_sign = first == second || matches!(right, Operand::Immediate(1..));
         let to = self.result(&[if keeps_sign { first } else { Value::NONE }]);
         let overflow = self.exit(Reason::Overflow);
-        self.masm.mul_branch_overflow(W32, to, left, right, overflow);
+        self.masm
+            .mul_branch_overflow(W32, to, left, right, overflow);
         if !keeps_sign {
             let (minus_zero, done) = (self.exit(Reason::MinusZero), self.masm.new_label());
             let zero = self.slow_path(move |generator| {
@@ -146,12 +157,14 @@ impl Generator<'_> {
         let inexact = self.exit(Reason::LostPrecision);
         match constant_divisor(right) {
             Some(divisor) if divisor.count_ones() == 1 => {
-                self.masm.branch_test(Test::NonZero, W32, left, divisor - 1, inexact);
+                self.masm
+                    .branch_test(Test::NonZero, W32, left, divisor - 1, inexact);
                 return self.masm.shift_right_signed(W32, to, left, divisor.ilog2());
             }
             Some(divisor) => self.divide_by_constant(to, left, divisor),
             None => {
-                let exits = [Reason::DivisionByZero, Reason::MinusZero, Reason::Overflow].map(|reason| self.exit(reason));
+                let exits = [Reason::DivisionByZero, Reason::MinusZero, Reason::Overflow]
+                    .map(|reason| self.exit(reason));
                 let divide = self.masm.new_label();
                 let unusual = self.slow_path(move |generator| {
                     generator.masm.branch(Equal, W32, right, 0, exits[0]);
@@ -171,7 +184,10 @@ impl Generator<'_> {
     fn emit_checked_remainder(&mut self, first: Value, second: Value) {
         let (left, right) = (self.register(first), self.operand(second));
         let to = self.result(&[]);
-        let (by_zero, minus_zero) = (self.exit(Reason::DivisionByZero), self.exit(Reason::MinusZero));
+        let (by_zero, minus_zero) = (
+            self.exit(Reason::DivisionByZero),
+            self.exit(Reason::MinusZero),
+        );
         let done = self.masm.new_label();
         let unusual = self.slow_path(move |generator| {
             let masm = &mut generator.masm;
@@ -199,7 +215,10 @@ impl Generator<'_> {
 
     pub fn emit_float(&mut self, op: FloatOp, mut first: Value, mut second: Value) {
         let commutes = matches!(op, FloatOp::Add | FloatOp::Multiply);
-        let dies = |value| self.unit_of(value).is_some() && self.schedule.last_use(value) <= self.allocator.position;
+        let dies = |value| {
+            self.unit_of(value).is_some()
+                && self.schedule.last_use(value) <= self.allocator.position
+        };
         if commutes && !dies(first) && dies(second) {
             (first, second) = (second, first);
         }
@@ -249,7 +268,13 @@ impl Generator<'_> {
         }
     }
 
-    fn round(&mut self, rounding: Rounding, entry: MathEntry, to: FloatRegister, value: FloatRegister) {
+    fn round(
+        &mut self,
+        rounding: Rounding,
+        entry: MathEntry,
+        to: FloatRegister,
+        value: FloatRegister,
+    ) {
         if self.masm.features().supports_rounding() {
             self.masm.round_f64(rounding, to, value);
         } else {
@@ -265,7 +290,8 @@ impl Generator<'_> {
         self.round(Rounding::Ceiling, MathEntry::Ceil, to, value);
         self.masm.constant_f64(temporary, -0.5);
         self.masm.add_f64(temporary, temporary, to);
-        self.masm.branch_f64(FloatCondition::NotGreater, temporary, value, done);
+        self.masm
+            .branch_f64(FloatCondition::NotGreater, temporary, value, done);
         self.masm.constant_f64(temporary, 1.0);
         self.masm.sub_f64(to, to, temporary);
         self.masm.bind(done);

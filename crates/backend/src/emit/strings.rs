@@ -21,7 +21,11 @@ const UNITS: i32 = layout::String::SIZE - POINTER_TAG;
 
 impl Generator<'_> {
     pub fn emit_code_unit_at(&mut self, string: Value, index: Value) {
-        let (string, index, flat) = (self.register(string), self.register(index), self.temporary());
+        let (string, index, flat) = (
+            self.register(string),
+            self.register(index),
+            self.temporary(),
+        );
         let to = self.result(&[]);
         let (saved, done) = (self.registers_in_use(), self.masm.new_label());
         let other = self.slow_path(move |generator| {
@@ -47,11 +51,28 @@ impl Generator<'_> {
             masm.load(W16, to, flat.indexed(to, 2, UNITS));
             masm.jump(done);
             masm.bind(rope);
-            masm.branch(Condition::Equal, W32, field(flat, layout::Rope::right), immortal::EMPTY_STRING.0, left);
-            generator.call_preserving(saved, Callee::Entry(Entry::Flatten), &[Place::General(flat)], flat);
+            masm.branch(
+                Condition::Equal,
+                W32,
+                field(flat, layout::Rope::right),
+                immortal::EMPTY_STRING.0,
+                left,
+            );
+            generator.call_preserving(
+                saved,
+                Callee::Entry(Entry::Flatten),
+                &[Place::General(flat)],
+                flat,
+            );
             generator.masm.jump(again);
         });
-        self.masm.branch_test(Test::NonZero, W32, field(string, layout::SHAPE), UTF16 | ROPE | SLICE, other);
+        self.masm.branch_test(
+            Test::NonZero,
+            W32,
+            field(string, layout::SHAPE),
+            UTF16 | ROPE | SLICE,
+            other,
+        );
         self.masm.load(W8, to, string.indexed(index, 1, UNITS));
         self.masm.bind(done);
     }
@@ -61,12 +82,22 @@ impl Generator<'_> {
         let to = self.result(&[input]);
         let (saved, done) = (self.registers_in_use(), self.masm.new_label());
         let wide = self.slow_path(move |generator| {
-            generator.call_preserving(saved, Callee::Entry(Entry::StringFromCodeUnit), &[Place::General(unit)], to);
+            generator.call_preserving(
+                saved,
+                Callee::Entry(Entry::StringFromCodeUnit),
+                &[Place::General(unit)],
+                to,
+            );
             generator.masm.jump(done);
         });
         self.masm.branch(Condition::Above, W32, unit, u8::MAX, wide);
-        self.masm.shift_left(W32, to, unit, immortal::CHARACTER_SHIFT);
-        self.masm.lea(W64, to, CAGE.indexed(to, 1, immortal::character(0).0 as i32));
+        self.masm
+            .shift_left(W32, to, unit, immortal::CHARACTER_SHIFT);
+        self.masm.lea(
+            W64,
+            to,
+            CAGE.indexed(to, 1, immortal::character(0).0 as i32),
+        );
         self.masm.bind(done);
     }
 }

@@ -6,7 +6,9 @@ use upshift_abi::immortal;
 use upshift_abi::optimized::Reason;
 use upshift_abi::stub::Stub;
 use upshift_bytecode::{Opcode, Slot};
-use upshift_ir::{Callee, CheckedOp, Class, FloatFunction, FloatOp, IntegerOp, Op, Representation, Value};
+use upshift_ir::{
+    Callee, CheckedOp, Class, FloatFunction, FloatOp, IntegerOp, Op, Representation, Value,
+};
 
 use super::{Builder, Flow};
 use crate::types::Type;
@@ -23,13 +25,18 @@ impl Builder<'_> {
             self.never_ran(reason)?;
         }
         // Each failure sets a bit, so an operator takes a few more than other bytecodes to give up.
-        Ok(if !seen.is_empty() && self.failures() < 2 * super::MOST_FAILURES {
-            seen
-        } else if operands.iter().all(|&operand| self.is(operand, Type::NUMBER)) {
-            NUMBERS
-        } else {
-            Seen::all()
-        })
+        Ok(
+            if !seen.is_empty() && self.failures() < 2 * super::MOST_FAILURES {
+                seen
+            } else if operands
+                .iter()
+                .all(|&operand| self.is(operand, Type::NUMBER))
+            {
+                NUMBERS
+            } else {
+                Seen::all()
+            },
+        )
     }
 
     /// An operand as an `Int32`, given feedback of integers and perhaps booleans.
@@ -42,13 +49,25 @@ impl Builder<'_> {
 
     /// The feedback without the booleans that an operand's type accounts for.
     pub(super) fn without_known_booleans(&self, seen: Seen, operands: [Value; 2]) -> Seen {
-        let is_accounted = operands.iter().any(|&operand| self.is(operand, Type::BOOLEAN)) && self.failures() == 0;
-        if is_accounted { seen - Seen::BOOLEAN } else { seen }
+        let is_accounted = operands
+            .iter()
+            .any(|&operand| self.is(operand, Type::BOOLEAN))
+            && self.failures() == 0;
+        if is_accounted {
+            seen - Seen::BOOLEAN
+        } else {
+            seen
+        }
     }
 
     pub(super) fn float64_operand(&mut self, value: Value, seen: Seen) -> Flow<Value> {
-        let is_integer = !seen.intersects(Seen::NUMBER | ODDBALLS) && self.representation(value) == Representation::Tagged;
-        let value = if is_integer || self.is(value, Type::BOOLEAN) { self.int32_operand(value, seen)? } else { value };
+        let is_integer = !seen.intersects(Seen::NUMBER | ODDBALLS)
+            && self.representation(value) == Representation::Tagged;
+        let value = if is_integer || self.is(value, Type::BOOLEAN) {
+            self.int32_operand(value, seen)?
+        } else {
+            value
+        };
         self.checked_float64(value, seen.intersects(ODDBALLS))
     }
 
@@ -61,12 +80,20 @@ impl Builder<'_> {
         self.truncated(value, expected)
     }
 
-    pub(super) fn binary(&mut self, opcode: Opcode, left: Value, right: Value, slot: Slot) -> Flow<Value> {
+    pub(super) fn binary(
+        &mut self,
+        opcode: Opcode,
+        left: Value,
+        right: Value,
+        slot: Slot,
+    ) -> Flow<Value> {
         let seen = self.seen(slot, [left, right], Reason::NoBinaryFeedback)?;
         if (NUMBERS | ODDBALLS).contains(seen) {
             return self.numeric(opcode, left, right, seen);
         }
-        if opcode == Opcode::Add && let Some(result) = self.concatenate(left, right, seen)? {
+        if opcode == Opcode::Add
+            && let Some(result) = self.concatenate(left, right, seen)?
+        {
             return Ok(result);
         }
         let stub = match opcode {
@@ -84,7 +111,9 @@ impl Builder<'_> {
             _ => Stub::ShiftRightUnsigned,
         };
         let kind = match opcode {
-            Opcode::Add if self.is(left, Type::STRING) || self.is(right, Type::STRING) => Type::STRING,
+            Opcode::Add if self.is(left, Type::STRING) || self.is(right, Type::STRING) => {
+                Type::STRING
+            }
             Opcode::Add => Type::NUMBER | Type::BIGINT | Type::STRING,
             _ if self.is(left, Type::NUMBER) || self.is(right, Type::NUMBER) => Type::NUMBER,
             _ => Type::NUMBER | Type::BIGINT,
@@ -92,12 +121,22 @@ impl Builder<'_> {
         Ok(self.generic_operator(stub, &[left, right], slot, kind))
     }
 
-    pub(super) fn generic_operator(&mut self, stub: Stub, operands: &[Value], slot: Slot, kind: Type) -> Value {
+    pub(super) fn generic_operator(
+        &mut self,
+        stub: Stub,
+        operands: &[Value],
+        slot: Slot,
+        kind: Type,
+    ) -> Value {
         let mut inputs = self.tagged_all(operands);
         let may_run_script = inputs.iter().any(|&input| self.may_be(input, Type::OBJECT));
         inputs.push(self.slot_address(slot));
         let callee = Callee::Stub(stub);
-        let result = if may_run_script { self.call(callee, &inputs) } else { self.call_quietly(callee, &inputs) };
+        let result = if may_run_script {
+            self.call(callee, &inputs)
+        } else {
+            self.call_quietly(callee, &inputs)
+        };
         self.declare(result, kind)
     }
 
@@ -108,16 +147,26 @@ impl Builder<'_> {
             self.check_class(right, Class::String)?;
         }
         let is_plain = |value| self.is(value, Type::STRING) || self.is(value, Type::NUMBER);
-        if !is_plain(left) || !is_plain(right) || !(self.is(left, Type::STRING) || self.is(right, Type::STRING)) {
+        if !is_plain(left)
+            || !is_plain(right)
+            || !(self.is(left, Type::STRING) || self.is(right, Type::STRING))
+        {
             return Ok(None);
         }
         for operand in &mut operands {
             *operand = self.tagged(*operand);
             if !self.is(*operand, Type::STRING) {
-                *operand = self.call_without_state(Callee::Entry(Entry::ToString), &[*operand], Type::STRING);
+                *operand = self.call_without_state(
+                    Callee::Entry(Entry::ToString),
+                    &[*operand],
+                    Type::STRING,
+                );
             }
         }
-        if let Some(empty) = operands.iter().position(|&operand| self.as_tagged(operand) == Some(immortal::EMPTY_STRING)) {
+        if let Some(empty) = operands
+            .iter()
+            .position(|&operand| self.as_tagged(operand) == Some(immortal::EMPTY_STRING))
+        {
             return Ok(Some(operands[1 - empty]));
         }
         let result = self.call_quietly(Callee::Stub(Stub::Concatenate), &operands);
@@ -132,17 +181,26 @@ impl Builder<'_> {
             Opcode::Divide => CheckedOp::Divide,
             Opcode::Remainder => CheckedOp::Remainder,
             Opcode::Exponentiate => {
-                let (left, right) = (self.float64_operand(left, seen)?, self.float64_operand(right, seen)?);
+                let (left, right) = (
+                    self.float64_operand(left, seen)?,
+                    self.float64_operand(right, seen)?,
+                );
                 return Ok(self.power(left, right));
             }
             _ => return self.bitwise(opcode, left, right, seen),
         };
         let seen = self.without_known_booleans(seen, [left, right]);
         if INTEGERS.contains(seen) && !self.has_fraction(checked, left, right) {
-            let (left, right) = (self.int32_operand(left, seen)?, self.int32_operand(right, seen)?);
+            let (left, right) = (
+                self.int32_operand(left, seen)?,
+                self.int32_operand(right, seen)?,
+            );
             return Ok(self.checked(checked, left, right));
         }
-        let (left, right) = (self.float64_operand(left, seen)?, self.float64_operand(right, seen)?);
+        let (left, right) = (
+            self.float64_operand(left, seen)?,
+            self.float64_operand(right, seen)?,
+        );
         Ok(match checked {
             CheckedOp::Add => self.float(FloatOp::Add, left, right),
             CheckedOp::Subtract => self.float(FloatOp::Subtract, left, right),
@@ -157,7 +215,9 @@ impl Builder<'_> {
         let is_float = |value| {
             let original = self.unconverted(value);
             let is_rounded = matches!(self.graph.op(original), Some(Op::FloatFunction(_)));
-            self.representation(original) == Representation::Float64 && !is_rounded && self.as_int32(original).is_none()
+            self.representation(original) == Representation::Float64
+                && !is_rounded
+                && self.as_int32(original).is_none()
         };
         op != CheckedOp::Remainder && (is_float(left) || is_float(right))
     }
@@ -171,7 +231,10 @@ impl Builder<'_> {
             Opcode::ShiftRight => IntegerOp::ShiftRight,
             _ => IntegerOp::ShiftRightUnsigned,
         };
-        let (left, right) = (self.truncated_operand(left, seen)?, self.truncated_operand(right, seen)?);
+        let (left, right) = (
+            self.truncated_operand(left, seen)?,
+            self.truncated_operand(right, seen)?,
+        );
         let result = self.integer(op, left, right);
         if op == IntegerOp::ShiftRightUnsigned && !seen.contains(Seen::NUMBER_RESULT) {
             return self.checked_int32(result, false);
@@ -223,7 +286,11 @@ impl Builder<'_> {
                 Opcode::ToNumber => Stub::ToNumber,
                 _ => Stub::ToNumeric,
             };
-            let kind = if opcode == Opcode::ToNumber { Type::NUMBER } else { Type::NUMBER | Type::BIGINT };
+            let kind = if opcode == Opcode::ToNumber {
+                Type::NUMBER
+            } else {
+                Type::NUMBER | Type::BIGINT
+            };
             return Ok(self.generic_operator(stub, &[value], slot, kind));
         }
         let is_integer = INTEGERS.contains(self.without_known_booleans(seen, [value; 2]));

@@ -47,25 +47,46 @@ impl Builder<'_> {
         self.dispatches.push(dispatch);
     }
 
-    fn new_call(&mut self, callee: Value, new_target: Value, arguments: Values, slot: Slot) -> Call {
+    fn new_call(
+        &mut self,
+        callee: Value,
+        new_target: Value,
+        arguments: Values,
+        slot: Slot,
+    ) -> Call {
         let runs = self.feedback(slot, call::COUNT).0 >> 1;
-        let entries = self.heap.word(self.function().vector, layout::FeedbackVector::calls).max(1);
+        let entries = self
+            .heap
+            .word(self.function().vector, layout::FeedbackVector::calls)
+            .max(1);
         let frequency = self.frame().frequency * runs as f32 / entries as f32;
-        Call { callee, new_target, arguments, frequency, resume: Resume::After }
+        Call {
+            callee,
+            new_target,
+            arguments,
+            frequency,
+            resume: Resume::After,
+        }
     }
 
     /// The `ClosureSite` of a value that is known to be a function.
     fn known_site(&self, callee: Value) -> Option<Tagged> {
         let callee = self.resolve(callee);
         if let Some(function) = self.as_object(callee) {
-            return self.heap.is_a(function, InstanceType::Function).then(|| self.heap.field(function, layout::Function::site));
+            return self
+                .heap
+                .is_a(function, InstanceType::Function)
+                .then(|| self.heap.field(function, layout::Function::site));
         }
         let words = match self.graph.op(callee)? {
             Op::Virtual(_) => self.contents(callee)?.1,
             Op::Allocate(VirtualKind::Words, _) => self.graph.inputs(callee),
             _ => return self.as_object(self.knowledge.find(LOAD_SITE, &[callee])?),
         };
-        let is_function = self.heap.instance_type(self.as_object(*words.first()?).filter(|&shape| self.heap.is_a(shape, InstanceType::Shape))?) == InstanceType::Function;
+        let is_function = self.heap.instance_type(
+            self.as_object(*words.first()?)
+                .filter(|&shape| self.heap.is_a(shape, InstanceType::Shape))?,
+        ) == InstanceType::Function;
         is_function.then(|| self.as_object(words[layout::Function::site as usize / 4]))?
     }
 
@@ -94,11 +115,21 @@ impl Builder<'_> {
         Ok(callee)
     }
 
-    pub(super) fn call_site(&mut self, callee: Value, arguments: Values, slot: Slot) -> Flow<Value> {
+    pub(super) fn call_site(
+        &mut self,
+        callee: Value,
+        arguments: Values,
+        slot: Slot,
+    ) -> Flow<Value> {
         let new_target = self.undefined();
         let mut call = self.new_call(callee, new_target, arguments, slot);
-        let dispatch = self.dispatches.iter().rposition(|dispatch| dispatch.callee == callee);
-        if let Some(index) = dispatch.filter(|_| self.feedback(slot, call::TARGET) == immortal::MEGAMORPHIC) {
+        let dispatch = self
+            .dispatches
+            .iter()
+            .rposition(|dispatch| dispatch.callee == callee);
+        if let Some(index) =
+            dispatch.filter(|_| self.feedback(slot, call::TARGET) == immortal::MEGAMORPHIC)
+        {
             let dispatch = self.dispatches.remove(index);
             return self.call_each(&dispatch, call);
         }
@@ -112,14 +143,22 @@ impl Builder<'_> {
         let known = self.known_shapes(dispatch.receiver);
         let loaded = dispatch.cases.iter().flat_map(|case| &case.shapes);
         // Had the shape changed since the load, less or something else would be known of it.
-        let is_unchanged = known.is_some_and(|known| known.len() == loaded.clone().count() && loaded.clone().all(|shape| known.contains(shape)))
-            && dispatch.receiver == call.arguments[0];
+        let is_unchanged = known.is_some_and(|known| {
+            known.len() == loaded.clone().count()
+                && loaded.clone().all(|shape| known.contains(shape))
+        }) && dispatch.receiver == call.arguments[0];
         let build = |this: &mut Self, case: &Case<Tagged>| {
             let callee = this.constant(case.action);
-            this.call_value(Call { callee, ..call.clone() })
+            this.call_value(Call {
+                callee,
+                ..call.clone()
+            })
         };
         if is_unchanged {
-            let cases = dispatch.cases.iter().map(|case| Case { shapes: case.shapes.clone(), action: case.action });
+            let cases = dispatch.cases.iter().map(|case| Case {
+                shapes: case.shapes.clone(),
+                action: case.action,
+            });
             return self.dispatch(dispatch.receiver, cases.collect(), |this, case| {
                 build(this, case)
             });
@@ -151,15 +190,28 @@ impl Builder<'_> {
     }
 
     pub(super) fn call_plainly(&mut self, call: &Call) -> Value {
-        let callee = self.known_site(call.callee).map_or(Callee::Unknown, |site| {
-            self.heap.retain(site);
-            Callee::Site { site, parameter_count: self.heap.word(site, layout::ClosureSite::parameter_count) }
-        });
-        let inputs = self.tagged_all(&[&[call.callee, call.new_target], &call.arguments[..]].concat());
+        let callee = self
+            .known_site(call.callee)
+            .map_or(Callee::Unknown, |site| {
+                self.heap.retain(site);
+                Callee::Site {
+                    site,
+                    parameter_count: self.heap.word(site, layout::ClosureSite::parameter_count),
+                }
+            });
+        let inputs =
+            self.tagged_all(&[&[call.callee, call.new_target], &call.arguments[..]].concat());
         self.call_with(callee, &inputs, Writes::EVERYTHING, call.resume)
     }
 
-    pub(super) fn spread_site(&mut self, callee: Value, new_target: Value, receiver: Value, array: Value, slot: Slot) -> Flow<Value> {
+    pub(super) fn spread_site(
+        &mut self,
+        callee: Value,
+        new_target: Value,
+        receiver: Value,
+        array: Value,
+        slot: Slot,
+    ) -> Flow<Value> {
         let mut call = self.new_call(callee, new_target, Values::from_slice(&[receiver]), slot);
         call.callee = self.check_target(callee, slot, Reason::NoCallFeedback)?;
         self.call_with_list(call, array)
@@ -171,15 +223,23 @@ impl Builder<'_> {
             return None;
         };
         let shape = self.as_object(shape)?;
-        let is_arguments = [RealmShape::StrictArguments, RealmShape::SloppyArguments].map(|which| self.heap.realm_shape(self.function().realm, which)).contains(&shape);
-        let length = usize::try_from(self.as_int32(length)?).ok().filter(|_| is_arguments || self.heap.instance_type(shape) == InstanceType::Array)?;
+        let is_arguments = [RealmShape::StrictArguments, RealmShape::SloppyArguments]
+            .map(|which| self.heap.realm_shape(self.function().realm, which))
+            .contains(&shape);
+        let length = usize::try_from(self.as_int32(length)?)
+            .ok()
+            .filter(|_| is_arguments || self.heap.instance_type(shape) == InstanceType::Array)?;
         let items = match self.contents(elements) {
             _ if length == 0 => &[][..],
             Some((VirtualKind::Words, contents)) => contents[2..].get(..length)?,
             _ => return None,
         };
-        let has_holes = self.heap.elements_kind(shape).is_holey() && items.iter().any(|&item| self.as_tagged(item) == Some(immortal::HOLE));
-        (!has_holes && (is_arguments || !self.heap.elements_kind(shape).is_holey())).then(|| Values::from_slice(items))
+        let has_holes = self.heap.elements_kind(shape).is_holey()
+            && items
+                .iter()
+                .any(|&item| self.as_tagged(item) == Some(immortal::HOLE));
+        (!has_holes && (is_arguments || !self.heap.elements_kind(shape).is_holey()))
+            .then(|| Values::from_slice(items))
     }
 
     /// The call's arguments are just the receiver; `list` has the others.
@@ -193,65 +253,122 @@ impl Builder<'_> {
             return Ok(self.call_with(Callee::Forward, &inputs, Writes::EVERYTHING, call.resume));
         }
         inputs.push(self.tagged(list));
-        Ok(self.call_with(Callee::Stub(Stub::CallWithArray), &inputs, Writes::EVERYTHING, call.resume))
+        Ok(self.call_with(
+            Callee::Stub(Stub::CallWithArray),
+            &inputs,
+            Writes::EVERYTHING,
+            call.resume,
+        ))
     }
 
     pub(super) fn convert_receiver(&mut self, receiver: Value) -> Flow<Value> {
-        let global = self.heap.field(self.function().realm, layout::Realm::global_object);
+        let global = self
+            .heap
+            .field(self.function().realm, layout::Realm::global_object);
         let is_object = Question::is(Class::Object, receiver);
         if self.is(receiver, Type::NULLISH) {
             return Ok(self.constant(global));
         } else if self.failures() == 0 && self.may_be(receiver, Type::OBJECT) {
-            return self.guard(is_object, true, Reason::NotAnObject).map(|()| receiver);
+            return self
+                .guard(is_object, true, Reason::NotAnObject)
+                .map(|()| receiver);
         }
-        self.either(is_object, |_| Ok(receiver), |this| {
-            let is_undefined = this.is_constant(receiver, immortal::UNDEFINED);
-            this.either(is_undefined, |this| Ok(this.constant(global)), |this| {
-                let receiver = this.tagged(receiver);
-                let object = this.call_quietly(Callee::Entry(Entry::ConvertReceiver), &[receiver]);
-                Ok(this.declare(object, Type::OBJECT))
-            })
-        })
+        self.either(
+            is_object,
+            |_| Ok(receiver),
+            |this| {
+                let is_undefined = this.is_constant(receiver, immortal::UNDEFINED);
+                this.either(
+                    is_undefined,
+                    |this| Ok(this.constant(global)),
+                    |this| {
+                        let receiver = this.tagged(receiver);
+                        let object =
+                            this.call_quietly(Callee::Entry(Entry::ConvertReceiver), &[receiver]);
+                        Ok(this.declare(object, Type::OBJECT))
+                    },
+                )
+            },
+        )
     }
 
     // ---- `new`
 
-    pub(super) fn create_receiver(&mut self, callee: Register, new_target: Register, slot: Slot) -> Flow<Value> {
+    pub(super) fn create_receiver(
+        &mut self,
+        callee: Register,
+        new_target: Register,
+        slot: Slot,
+    ) -> Flow<Value> {
         let function = self.check_target(self.get(callee), slot, Reason::NoConstructFeedback)?;
         let seen = self.feedback(slot, call::NEW_TARGET);
-        if self.heap.is_a(seen, InstanceType::Function) && !self.is_known_function(self.get(new_target)) && self.may_speculate() {
+        if self.heap.is_a(seen, InstanceType::Function)
+            && !self.is_known_function(self.get(new_target))
+            && self.may_speculate()
+        {
             self.check_constant(self.get(new_target), seen, Reason::WrongValue)?;
         }
         let constructor = self.as_object(function).filter(|&function| {
-            self.heap.is_a(function, InstanceType::Function) && self.heap.flags(self.heap.shape_of(function)).contains(ShapeFlags::CONSTRUCTOR)
+            self.heap.is_a(function, InstanceType::Function)
+                && self
+                    .heap
+                    .flags(self.heap.shape_of(function))
+                    .contains(ShapeFlags::CONSTRUCTOR)
         });
-        let site_flags = |this: &Self, function| this.heap.half_word(this.heap.field(function, layout::Function::site), layout::ClosureSite::flags);
+        let site_flags = |this: &Self, function| {
+            this.heap.half_word(
+                this.heap.field(function, layout::Function::site),
+                layout::ClosureSite::flags,
+            )
+        };
         if let Some(constructor) = constructor {
             if site_flags(self, constructor) & layout::site_flags::NEEDS_RECEIVER == 0 {
                 return Ok(self.constant(immortal::HOLE));
             }
             let shape = (self.as_object(self.get(new_target)))
-                .filter(|&target| self.heap.is_a(target, InstanceType::Function) && site_flags(self, target) & layout::site_flags::HAS_PROTOTYPE != 0)
+                .filter(|&target| {
+                    self.heap.is_a(target, InstanceType::Function)
+                        && site_flags(self, target) & layout::site_flags::HAS_PROTOTYPE != 0
+                })
                 .map(|target| self.heap.field(target, layout::Constructor::instance_shape));
             if let Some(shape) = shape.filter(|shape| !shape.is_smi()) {
                 self.heap.assume(Fact::Current(shape));
                 return Ok(self.new_object(shape, &[], false));
             }
         }
-        let inputs = [self.tagged(function), self.tagged(self.get(new_target)), self.slot_address(slot)];
+        let inputs = [
+            self.tagged(function),
+            self.tagged(self.get(new_target)),
+            self.slot_address(slot),
+        ];
         // Only a proxy's or a bound function's `prototype` can run a script.
         let callee = Callee::Stub(Stub::CreateReceiver);
-        let receiver = if self.known_site(inputs[1]).is_some() && inputs[0] == inputs[1] { self.call_quietly(callee, &inputs) } else { self.call(callee, &inputs) };
+        let receiver = if self.known_site(inputs[1]).is_some() && inputs[0] == inputs[1] {
+            self.call_quietly(callee, &inputs)
+        } else {
+            self.call(callee, &inputs)
+        };
         Ok(self.declare(receiver, Type::OBJECT | Type::HOLE))
     }
 
-    pub(super) fn construct(&mut self, callee: Value, new_target: Value, arguments: Values, slot: Slot) -> Flow<Value> {
+    pub(super) fn construct(
+        &mut self,
+        callee: Value,
+        new_target: Value,
+        arguments: Values,
+        slot: Slot,
+    ) -> Flow<Value> {
         let site = self.feedback(slot, call::ALLOCATION_SITE);
-        if !site.is_smi() && callee == new_target && self.as_tagged(callee) == Some(self.feedback(slot, call::TARGET)) {
+        if !site.is_smi()
+            && callee == new_target
+            && self.as_tagged(callee) == Some(self.feedback(slot, call::TARGET))
+        {
             return self.construct_array(site, &arguments[1..]);
         }
         let call = self.new_call(callee, new_target, arguments, slot);
-        let is_native = self.known_site(callee).is_some_and(|site| self.heap.builtin(site).is_some());
+        let is_native = self
+            .known_site(callee)
+            .is_some_and(|site| self.heap.builtin(site).is_some());
         let result = self.call_value(call)?;
         if is_native {
             self.refine(result, Type::OBJECT);

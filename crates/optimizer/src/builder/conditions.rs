@@ -25,7 +25,13 @@ impl Question {
     }
 
     pub fn is(class: Class, value: Value) -> Self {
-        Self::new(Condition::Is { class, may_be_smi: true }, &[value])
+        Self::new(
+            Condition::Is {
+                class,
+                may_be_smi: true,
+            },
+            &[value],
+        )
     }
 
     pub fn compare(comparison: Comparison, left: Value, right: Value) -> Self {
@@ -38,7 +44,11 @@ impl Question {
     }
 
     fn inputs(&self) -> &[Value] {
-        &self.inputs[..self.inputs.iter().take_while(|input| input.is_some()).count()]
+        &self.inputs[..self
+            .inputs
+            .iter()
+            .take_while(|input| input.is_some())
+            .count()]
     }
 }
 
@@ -57,7 +67,9 @@ impl Builder<'_> {
         question.inputs = question.inputs.map(|input| self.resolve(input));
         let [first, second, _] = question.inputs;
         if let Condition::Word32(comparison) = &mut question.condition
-            && [first, second].iter().all(|&input| self.range_of(input).is_within(Range::INDEX))
+            && [first, second]
+                .iter()
+                .all(|&input| self.range_of(input).is_within(Range::INDEX))
         {
             // So that a loop's own test answers its bounds checks.
             *comparison = match *comparison {
@@ -70,7 +82,11 @@ impl Builder<'_> {
             return Err(answer);
         }
         match question.condition {
-            Condition::Word32(_) | Condition::AnyBits | Condition::Float64(_) | Condition::Float64IsTruthy | Condition::Float64IsHole => {
+            Condition::Word32(_)
+            | Condition::AnyBits
+            | Condition::Float64(_)
+            | Condition::Float64IsTruthy
+            | Condition::Float64IsHole => {
                 question.inputs = question.inputs.map(|input| self.materialize(input));
             }
             _ => {
@@ -85,7 +101,10 @@ impl Builder<'_> {
 
     fn emitted_condition(&self, question: Question) -> Condition {
         match question.condition {
-            Condition::Is { class, .. } => Condition::Is { class, may_be_smi: self.may_be(question.inputs[0], Type::SMI) },
+            Condition::Is { class, .. } => Condition::Is {
+                class,
+                may_be_smi: self.may_be(question.inputs[0], Type::SMI),
+            },
             other => other,
         }
     }
@@ -96,14 +115,22 @@ impl Builder<'_> {
         let by_type = |members: Type| verdict(kind.is(members), !kind.intersects(members));
         let answer = match question.condition {
             Condition::Word32(comparison) => self.answer_comparison(comparison, first, second),
-            Condition::Float64(comparison) => self.as_number(first).zip(self.as_number(second)).map(|(left, right)| match comparison {
-                Comparison::Equal => left == right,
-                Comparison::Less | Comparison::Below => left < right,
-                _ => left <= right,
-            }),
+            Condition::Float64(comparison) => self
+                .as_number(first)
+                .zip(self.as_number(second))
+                .map(|(left, right)| match comparison {
+                    Comparison::Equal => left == right,
+                    Comparison::Less | Comparison::Below => left < right,
+                    _ => left <= right,
+                }),
             Condition::IsSmi => by_type(Type::SMI),
             Condition::IsNullish => by_type(Type::NULLISH),
-            Condition::Float64IsHole if first.is_operation() && !matches!(self.graph.op(first), Some(Op::Load(_) | Op::Phi(_))) => Some(false),
+            Condition::Float64IsHole
+                if first.is_operation()
+                    && !matches!(self.graph.op(first), Some(Op::Load(_) | Op::Phi(_))) =>
+            {
+                Some(false)
+            }
             Condition::SameString if first == second => Some(true),
             Condition::Is { class, .. } => self.answer_class(class, first),
             Condition::HasShape(set) => {
@@ -111,12 +138,18 @@ impl Builder<'_> {
                     return Some(false);
                 }
                 let known = self.known_shapes(first)?;
-                return unanimous(known.iter().map(|shape| self.graph.shapes(set).contains(shape)));
+                return unanimous(
+                    known
+                        .iter()
+                        .map(|shape| self.graph.shapes(set).contains(shape)),
+                );
             }
             _ => None,
         };
         answer.or_else(|| {
-            let known = self.knowledge.find(Op::Branch(question.condition), question.inputs())?;
+            let known = self
+                .knowledge
+                .find(Op::Branch(question.condition), question.inputs())?;
             Some(self.as_tagged(known) == Some(immortal::TRUE))
         })
     }
@@ -132,10 +165,20 @@ impl Builder<'_> {
                 || self.is_virtual(left)
                 || self.is_virtual(right)
                 || !self.may_be(left, self.type_of(right));
-            return verdict(!differ && [Type::UNDEFINED, Type::NULL, Type::HOLE].into_iter().any(is_only), differ);
+            return verdict(
+                !differ
+                    && [Type::UNDEFINED, Type::NULL, Type::HOLE]
+                        .into_iter()
+                        .any(is_only),
+                differ,
+            );
         }
         let (left, right) = (self.range_of(left), self.range_of(right));
-        let domain = if matches!(comparison, Below | BelowOrEqual) { Range::UINT32 } else { Range::INT32 };
+        let domain = if matches!(comparison, Below | BelowOrEqual) {
+            Range::UINT32
+        } else {
+            Range::INT32
+        };
         if !left.union(right).is_within(domain) {
             return None;
         }
@@ -153,7 +196,9 @@ impl Builder<'_> {
             let shapes = match (self.as_object(value), self.contents(value)) {
                 _ if !kind.is(Type::OBJECT) => return None,
                 (Some(object), _) => Shapes::from_slice(&[self.heap.shape_of(object)]),
-                (_, Some((_, contents))) => Shapes::from_slice(&[self.as_object(*contents.first()?)?]),
+                (_, Some((_, contents))) => {
+                    Shapes::from_slice(&[self.as_object(*contents.first()?)?])
+                }
                 _ => Shapes::from_slice(self.graph.shapes(self.state.shapes_of(value)?.set)),
             };
             unanimous(shapes.iter().map(|&shape| self.object_is(class, shape)))
@@ -163,7 +208,9 @@ impl Builder<'_> {
     fn object_is(&self, class: Class, shape: Tagged) -> bool {
         let flags = self.heap.flags(shape) & (ShapeFlags::CALLABLE | ShapeFlags::UNDETECTABLE);
         match class {
-            Class::Undetectable | Class::TypeOf(TypeName::Undefined) => flags.contains(ShapeFlags::UNDETECTABLE),
+            Class::Undetectable | Class::TypeOf(TypeName::Undefined) => {
+                flags.contains(ShapeFlags::UNDETECTABLE)
+            }
             Class::TypeOf(TypeName::Object) => flags.is_empty(),
             Class::TypeOf(TypeName::Function) => flags == ShapeFlags::CALLABLE,
             Class::Instance(instance_type) => self.heap.instance_type(shape) == instance_type,
@@ -174,12 +221,19 @@ impl Builder<'_> {
     pub(super) fn learn(&mut self, question: Question, outcome: bool) {
         let [first, second, _] = question.inputs;
         let (certain, possible) = match question.condition {
-            Condition::IsSmi => return self.refine(first, if outcome { Type::SMI } else { !Type::SMI }),
+            Condition::IsSmi => {
+                return self.refine(first, if outcome { Type::SMI } else { !Type::SMI });
+            }
             Condition::IsNullish => (Type::NULLISH, Type::NULLISH),
             Condition::IsTruthy => (Type::SYMBOL, !Type::NULLISH),
-            Condition::Is { class: Class::InternedString, .. } => (Type::INTERNED_STRING, Type::INTERNED_STRING),
+            Condition::Is {
+                class: Class::InternedString,
+                ..
+            } => (Type::INTERNED_STRING, Type::INTERNED_STRING),
             Condition::Is { class, .. } => Type::bounds(class),
-            Condition::Word32(Comparison::Equal) if self.representation(first) == Representation::Tagged => {
+            Condition::Word32(Comparison::Equal)
+                if self.representation(first) == Representation::Tagged =>
+            {
                 let kind = self.type_of(second);
                 let is_single = [Type::UNDEFINED, Type::NULL, Type::HOLE].contains(&kind);
                 (if is_single { kind } else { Type::empty() }, kind)
@@ -187,7 +241,10 @@ impl Builder<'_> {
             Condition::HasShape(set) => {
                 let mut shapes = Shapes::from_slice(self.graph.shapes(set));
                 if let Some(known) = self.known_shapes(first) {
-                    shapes = known.into_iter().filter(|shape| shapes.contains(shape) == outcome).collect();
+                    shapes = known
+                        .into_iter()
+                        .filter(|shape| shapes.contains(shape) == outcome)
+                        .collect();
                 } else if !outcome {
                     return;
                 }
@@ -198,14 +255,18 @@ impl Builder<'_> {
         };
         self.refine(first, if outcome { possible } else { !certain });
         let answer = self.boolean(outcome);
-        self.knowledge.remember(Op::Branch(question.condition), question.inputs(), answer);
+        self.knowledge
+            .remember(Op::Branch(question.condition), question.inputs(), answer);
     }
 
     /// The boolean for whether the question has this outcome.
     pub(super) fn test(&mut self, question: Question, outcome: bool) -> Value {
         match self.simplify(question) {
             Err(answer) => self.boolean(answer == outcome),
-            Ok(question) => self.pure(Op::Test(self.emitted_condition(question), outcome), question.inputs()),
+            Ok(question) => self.pure(
+                Op::Test(self.emitted_condition(question), outcome),
+                question.inputs(),
+            ),
         }
     }
 
@@ -213,7 +274,10 @@ impl Builder<'_> {
     pub(super) fn test_bit(&mut self, question: Question, outcome: bool) -> Value {
         match self.simplify(question) {
             Err(answer) => self.int32((answer == outcome).into()),
-            Ok(question) => self.pure(Op::TestBit(self.emitted_condition(question), outcome), question.inputs()),
+            Ok(question) => self.pure(
+                Op::TestBit(self.emitted_condition(question), outcome),
+                question.inputs(),
+            ),
         }
     }
 
@@ -222,7 +286,10 @@ impl Builder<'_> {
             Err(answer) if answer == outcome => {}
             Err(_) => return self.deoptimize(reason),
             Ok(question) => {
-                self.append(Op::Guard(self.emitted_condition(question), outcome, reason), question.inputs());
+                self.append(
+                    Op::Guard(self.emitted_condition(question), outcome, reason),
+                    question.inputs(),
+                );
                 self.learn(question, outcome);
             }
         }
@@ -236,15 +303,28 @@ impl Builder<'_> {
             Ok(question) => question,
         };
         let blocks = [self.graph.new_block(), self.graph.new_block()];
-        self.end_block(Op::Branch(self.emitted_condition(question)), question.inputs(), &blocks);
-        let other = Edge { block: blocks[usize::from(outcome)], state: self.state.clone(), cause: Cause::Answer(question, !outcome) };
+        self.end_block(
+            Op::Branch(self.emitted_condition(question)),
+            question.inputs(),
+            &blocks,
+        );
+        let other = Edge {
+            block: blocks[usize::from(outcome)],
+            state: self.state.clone(),
+            cause: Cause::Answer(question, !outcome),
+        };
         self.bind(blocks[usize::from(!outcome)]);
         self.learn(question, outcome);
         Some(other)
     }
 
     /// Builds `then` for where the question holds, and goes on where it does not.
-    pub(super) fn case(&mut self, join: &mut Join, question: Question, then: impl FnOnce(&mut Self) -> Flow<Value>) -> Flow {
+    pub(super) fn case(
+        &mut self,
+        join: &mut Join,
+        question: Question,
+        then: impl FnOnce(&mut Self) -> Flow<Value>,
+    ) -> Flow {
         let other = self.split(question, true);
         if self.block.is_some() {
             let result = then(self);
@@ -265,7 +345,9 @@ impl Builder<'_> {
             Err(false) => otherwise(self),
             Ok(question) => {
                 let mut join = Join::default();
-                let result = self.case(&mut join, question, then).and_then(|()| otherwise(self));
+                let result = self
+                    .case(&mut join, question, then)
+                    .and_then(|()| otherwise(self));
                 self.arrive(&mut join, result);
                 self.finish(join)
             }
@@ -275,7 +357,11 @@ impl Builder<'_> {
     /// Whether any value is this constant, which is not a number.
     pub(super) fn is_constant(&mut self, value: Value, constant: Tagged) -> Question {
         // An unboxed number is certainly not, and neither is a Smi.
-        let value = if self.representation(value) == Representation::Tagged { value } else { self.smi(0) };
+        let value = if self.representation(value) == Representation::Tagged {
+            value
+        } else {
+            self.smi(0)
+        };
         Question::same(value, self.constant(constant))
     }
 
@@ -283,21 +369,33 @@ impl Builder<'_> {
     pub(super) fn truthiness(&mut self, value: Value) -> (Question, bool) {
         let kind = self.type_of(value);
         if let Some(number) = self.as_number(value) {
-            return (Question::same(value, value), number != 0.0 && !number.is_nan());
+            return (
+                Question::same(value, value),
+                number != 0.0 && !number.is_nan(),
+            );
         }
         match (self.representation(value), self.graph.op(value)) {
             (_, Some(Op::Test(condition, outcome) | Op::TestBit(condition, outcome))) => {
                 let condition = match condition {
-                    Condition::Is { class, .. } => Condition::Is { class, may_be_smi: true },
+                    Condition::Is { class, .. } => Condition::Is {
+                        class,
+                        may_be_smi: true,
+                    },
                     other => other,
                 };
                 (Question::new(condition, self.graph.inputs(value)), outcome)
             }
-            (Representation::Float64, _) => (Question::new(Condition::Float64IsTruthy, &[value]), true),
-            (Representation::Int32 | Representation::Uint32, _) => (Question::same(value, self.int32(0)), false),
+            (Representation::Float64, _) => {
+                (Question::new(Condition::Float64IsTruthy, &[value]), true)
+            }
+            (Representation::Int32 | Representation::Uint32, _) => {
+                (Question::same(value, self.int32(0)), false)
+            }
             _ if kind.is(Type::ODDBALL) => (self.is_constant(value, immortal::TRUE), true),
             _ if kind.is(Type::SMI) => (Question::same(value, self.smi(0)), false),
-            _ if kind.is(Type::OBJECT | Type::NULLISH) => (Question::is(Class::Undetectable, value), false),
+            _ if kind.is(Type::OBJECT | Type::NULLISH) => {
+                (Question::is(Class::Undetectable, value), false)
+            }
             _ => (Question::new(Condition::IsTruthy, &[value]), true),
         }
     }
@@ -305,7 +403,11 @@ impl Builder<'_> {
     // ---- The common guards
 
     pub(super) fn check_heap_object(&mut self, value: Value) -> Flow {
-        self.guard(Question::new(Condition::IsSmi, &[value]), false, Reason::Smi)
+        self.guard(
+            Question::new(Condition::IsSmi, &[value]),
+            false,
+            Reason::Smi,
+        )
     }
 
     pub(super) fn check_class(&mut self, value: Value, class: Class) -> Flow {
@@ -320,12 +422,20 @@ impl Builder<'_> {
     }
 
     /// Gives the constant, which also replaces the value in the registers.
-    pub(super) fn check_constant(&mut self, value: Value, expected: Tagged, reason: Reason) -> Flow<Value> {
+    pub(super) fn check_constant(
+        &mut self,
+        value: Value,
+        expected: Tagged,
+        reason: Reason,
+    ) -> Flow<Value> {
         let question = self.is_constant(value, expected);
         self.guard(question, true, reason)?;
         let constant = self.constant(expected);
         let base = self.frame().base;
-        self.state.values[base..].iter_mut().filter(|held| **held == value).for_each(|held| *held = constant);
+        self.state.values[base..]
+            .iter_mut()
+            .filter(|held| **held == value)
+            .for_each(|held| *held = constant);
         Ok(constant)
     }
 }

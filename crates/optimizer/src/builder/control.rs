@@ -6,7 +6,9 @@ use upshift_abi::immortal;
 use upshift_abi::optimized::Reason;
 use upshift_abi::translation::Resume;
 use upshift_bytecode::{ConstantIndex, Instruction, decode};
-use upshift_ir::{BlockId, Callee, Class, Comparison, Condition, Conversion, Op, Representation, Value};
+use upshift_ir::{
+    BlockId, Callee, Class, Comparison, Condition, Conversion, Op, Representation, Value,
+};
 
 use super::conditions::Question;
 use super::frames::Values;
@@ -37,7 +39,11 @@ impl Builder<'_> {
             self.limit_virtuals();
             if let Instruction::JumpLoop { header, .. } = decoded.instruction {
                 // OSR entered in the middle of this loop, so that much was its peeled turn.
-                self.build_loop(function.loop_at(header.0, offset + 1).expect("each back edge has a loop"));
+                self.build_loop(
+                    function
+                        .loop_at(header.0, offset + 1)
+                        .expect("each back edge has a loop"),
+                );
             } else {
                 let flow = self.visit(decoded.instruction);
                 debug_assert_eq!(flow.is_ok(), self.block.is_some(), "{decoded:?}");
@@ -48,7 +54,12 @@ impl Builder<'_> {
 
     /// Joins the jumps to `offset` with what falls through to it.
     pub(super) fn merge_pending(&mut self, offset: u32) -> Flow {
-        if self.frame().pending.first_key_value().is_none_or(|(&first, _)| first != offset) {
+        if self
+            .frame()
+            .pending
+            .first_key_value()
+            .is_none_or(|(&first, _)| first != offset)
+        {
             return self.block.map(|_| ()).ok_or(Unreachable);
         }
         if self.block.is_some() {
@@ -90,9 +101,14 @@ impl Builder<'_> {
         let mut value = self.accumulator();
         if let Some(number) = self.as_int32(value) {
             let case = usize::try_from(i64::from(number) - i64::from(table.first_case)).ok();
-            return self.jump(case.and_then(|case| *table.targets.get(case)?).unwrap_or(next));
+            return self.jump(
+                case.and_then(|case| *table.targets.get(case)?)
+                    .unwrap_or(next),
+            );
         }
-        if self.representation(value) == Representation::Int32 || (self.failures() == 0 && self.may_be(value, Type::SMI)) {
+        if self.representation(value) == Representation::Int32
+            || (self.failures() == 0 && self.may_be(value, Type::SMI))
+        {
             value = self.checked_int32(value, false)?;
         } else {
             self.jump_if(Question::is(Class::Number, value), false, next)?;
@@ -102,16 +118,33 @@ impl Builder<'_> {
             let is_exact = Question::new(Condition::Float64(Comparison::Equal), &[number, rounded]);
             self.jump_if(is_exact, false, next)?;
         }
-        let mut targets: Vec<u32> = table.targets.iter().flatten().copied().filter(|&target| target != next).collect();
+        let mut targets: Vec<u32> = table
+            .targets
+            .iter()
+            .flatten()
+            .copied()
+            .filter(|&target| target != next)
+            .collect();
         targets.push(next);
         targets.sort_unstable();
         targets.dedup();
-        let successor = |target: &Option<u32>| targets.partition_point(|&other| other < target.unwrap_or(next)) as u32;
-        let cases = self.graph.case_table(table.targets.iter().map(successor).collect());
+        let successor = |target: &Option<u32>| {
+            targets.partition_point(|&other| other < target.unwrap_or(next)) as u32
+        };
+        let cases = self
+            .graph
+            .case_table(table.targets.iter().map(successor).collect());
         let blocks: Vec<BlockId> = targets.iter().map(|_| self.graph.new_block()).collect();
         self.end_block(Op::Switch(table.first_case, cases), &[value], &blocks);
         for (block, target) in blocks.into_iter().zip(targets) {
-            self.send(Edge { block, state: self.state.clone(), cause: Cause::Jump }, target);
+            self.send(
+                Edge {
+                    block,
+                    state: self.state.clone(),
+                    cause: Cause::Jump,
+                },
+                target,
+            );
         }
         Err(Unreachable)
     }
@@ -141,18 +174,32 @@ impl Builder<'_> {
     }
 
     /// A call that only makes something.
-    pub(super) fn call_without_state(&mut self, callee: Callee, inputs: &[Value], kind: Type) -> Value {
+    pub(super) fn call_without_state(
+        &mut self,
+        callee: Callee,
+        inputs: &[Value],
+        kind: Type,
+    ) -> Value {
         let inputs = self.materialize_all(inputs);
         let result = self.append(Op::Call(callee), &inputs);
         self.declare(result, kind)
     }
 
     fn materialize_all(&mut self, inputs: &[Value]) -> Values {
-        inputs.iter().map(|&input| self.materialize(input)).collect()
+        inputs
+            .iter()
+            .map(|&input| self.materialize(input))
+            .collect()
     }
 
     /// The inputs have the representations that the callee takes.
-    pub(super) fn call_with(&mut self, callee: Callee, inputs: &[Value], writes: Writes, resume: Resume) -> Value {
+    pub(super) fn call_with(
+        &mut self,
+        callee: Callee,
+        inputs: &[Value],
+        writes: Writes,
+        resume: Resume,
+    ) -> Value {
         let inputs = self.materialize_all(inputs);
         let state = self.frame_state(resume);
         let result = self.append_with_state(Op::Call(callee), &inputs, state);
@@ -161,10 +208,14 @@ impl Builder<'_> {
             self.state.checkpoint = Value::NONE;
         }
         let mut frames = self.frames.iter().enumerate().rev();
-        let handler = frames.find_map(|(depth, frame)| Some((depth, frame.function.bytecode.handler_at(frame.offset)?)));
+        let handler = frames.find_map(|(depth, frame)| {
+            Some((depth, frame.function.bytecode.handler_at(frame.offset)?))
+        });
         // A handler that has never caught anything is reached by deoptimising.
         if let Some((depth, target)) = handler
-            && self.heap.has_caught(self.frames[depth].function.site, target)
+            && self
+                .heap
+                .has_caught(self.frames[depth].function.site, target)
         {
             let blocks = [self.graph.new_block(), self.graph.new_block()];
             self.end_block(Op::Catch, &[], &blocks);
@@ -172,7 +223,15 @@ impl Builder<'_> {
             state.checkpoint = Value::NONE;
             // It stands for the exception until the edge is followed.
             state.values[self.frames[depth].accumulator()] = self.constant(immortal::EXCEPTION);
-            self.send_to_frame(Edge { block: blocks[1], state, cause: Cause::Exception }, depth, target);
+            self.send_to_frame(
+                Edge {
+                    block: blocks[1],
+                    state,
+                    cause: Cause::Exception,
+                },
+                depth,
+                target,
+            );
             self.bind(blocks[0]);
         }
         result
@@ -187,7 +246,13 @@ impl Builder<'_> {
     }
 
     /// Leaves the throwing to the interpreter until it has happened.
-    pub(super) fn throw_if(&mut self, question: Question, outcome: bool, entry: Entry, argument: Value) -> Flow {
+    pub(super) fn throw_if(
+        &mut self,
+        question: Question,
+        outcome: bool,
+        entry: Entry,
+        argument: Value,
+    ) -> Flow {
         if self.failures() == 0 {
             return self.guard(question, !outcome, Reason::WrongValue);
         }

@@ -4,7 +4,9 @@
 use upshift_abi::optimized::Reason;
 use upshift_abi::{Tagged, layout};
 use upshift_ir::Conversion::*;
-use upshift_ir::{Accepts, Condition, Conversion, Narrowing, Op, Representation as Rep, Unboxed, Value};
+use upshift_ir::{
+    Accepts, Condition, Conversion, Narrowing, Op, Representation as Rep, Unboxed, Value,
+};
 
 use super::conditions::Question;
 use super::{Builder, Flow};
@@ -22,17 +24,25 @@ impl Builder<'_> {
     /// The same number as it was before it was boxed or widened.
     pub(super) fn unconverted(&self, value: Value) -> Value {
         match self.graph.op(value) {
-            Some(Op::Convert(TagSmi | TagInt32 | TagUint32 | TagFloat64 | Int32ToFloat64 | Uint32ToFloat64) | Op::Narrow(Narrowing::Int32ToSmi)) => {
-                self.unconverted(self.input(value))
-            }
+            Some(
+                Op::Convert(
+                    TagSmi | TagInt32 | TagUint32 | TagFloat64 | Int32ToFloat64 | Uint32ToFloat64,
+                )
+                | Op::Narrow(Narrowing::Int32ToSmi),
+            ) => self.unconverted(self.input(value)),
             _ => value,
         }
     }
 
     /// The number of a constant number or oddball.
     fn numeric_constant(&self, value: Value) -> Option<f64> {
-        let oddball = || self.as_object(value).filter(|_| self.is(value, Type::ODDBALL));
-        self.as_number(value).or_else(|| oddball().map(|oddball| self.heap.float(oddball, layout::HeapNumber::value)))
+        let oddball = || {
+            self.as_object(value)
+                .filter(|_| self.is(value, Type::ODDBALL))
+        };
+        self.as_number(value).or_else(|| {
+            oddball().map(|oddball| self.heap.float(oddball, layout::HeapNumber::value))
+        })
     }
 
     pub(super) fn tagged(&mut self, value: Value) -> Value {
@@ -40,22 +50,31 @@ impl Builder<'_> {
         if representation == Rep::Tagged {
             return self.materialize(value);
         }
-        if let Some(number) = self.as_int32(value).filter(|&number| Range::SMI.has(number.into())) {
+        if let Some(number) = self
+            .as_int32(value)
+            .filter(|&number| Range::SMI.has(number.into()))
+        {
             return self.constant(Tagged::from_smi(number));
         }
         match self.graph.op(value) {
             Some(Op::Convert(UntagSmi)) => return self.input(value),
-            Some(Op::Unbox(Unboxed::Float64 | Unboxed::Int32, _)) if self.is(self.input(value), Type::NUMBER) => {
+            Some(Op::Unbox(Unboxed::Float64 | Unboxed::Int32, _))
+                if self.is(self.input(value), Type::NUMBER) =>
+            {
                 return self.input(value);
             }
-            Some(Op::Convert(Int32ToFloat64 | Uint32ToFloat64)) => return self.tagged(self.input(value)),
+            Some(Op::Convert(Int32ToFloat64 | Uint32ToFloat64)) => {
+                return self.tagged(self.input(value));
+            }
             _ => {}
         }
         match representation {
             Rep::Float64 => self.conversion(TagFloat64, value),
             _ if self.range_of(value).is_within(Range::SMI) => self.conversion(TagSmi, value),
             Rep::Int32 => {
-                let checked = self.knowledge.find(Op::Narrow(Narrowing::Int32ToSmi), &[value]);
+                let checked = self
+                    .knowledge
+                    .find(Op::Narrow(Narrowing::Int32ToSmi), &[value]);
                 checked.unwrap_or_else(|| self.conversion(TagInt32, value))
             }
             Rep::Uint32 => self.conversion(TagUint32, value),
@@ -69,7 +88,8 @@ impl Builder<'_> {
         if self.representation(original) == Rep::Int32 {
             return Some(original);
         }
-        self.knowledge.find(Op::Unbox(Unboxed::Int32, Accepts::Number), &[value])
+        self.knowledge
+            .find(Op::Unbox(Unboxed::Int32, Accepts::Number), &[value])
     }
 
     /// For a value that is known to be an integer of 32 bits, signed or not.
@@ -85,7 +105,9 @@ impl Builder<'_> {
             self.conversion(UntagSmi, value)
         } else {
             let checked = self.known_int32(value);
-            checked.unwrap_or_else(|| self.pure(Op::Unbox(Unboxed::Truncated, Accepts::Anything), &[value]))
+            checked.unwrap_or_else(|| {
+                self.pure(Op::Unbox(Unboxed::Truncated, Accepts::Anything), &[value])
+            })
         }
     }
 
@@ -99,7 +121,11 @@ impl Builder<'_> {
     }
 
     pub(super) fn as_uint32(&mut self, word: Value) -> Value {
-        if self.representation(word) == Rep::Uint32 { word } else { self.conversion(AsUint32, word) }
+        if self.representation(word) == Rep::Uint32 {
+            word
+        } else {
+            self.conversion(AsUint32, word)
+        }
     }
 
     /// For a value that is known to be a number or an oddball.
@@ -130,7 +156,11 @@ impl Builder<'_> {
     fn unbox(&mut self, value: Value, to: Unboxed, accepts: Accepts) -> Value {
         // Whichever check it made, the result is the same.
         let key = Op::Unbox(to, Accepts::Anything);
-        let accepted = if accepts == Accepts::Number { Type::NUMBER } else { Type::NUMBER | Type::ODDBALL };
+        let accepted = if accepts == Accepts::Number {
+            Type::NUMBER
+        } else {
+            Type::NUMBER | Type::ODDBALL
+        };
         if accepts == Accepts::Anything || self.is(value, accepted) {
             return self.pure(key, &[value]);
         }
@@ -143,7 +173,9 @@ impl Builder<'_> {
     fn accepts(&mut self, value: Value, oddballs: bool) -> Flow<Accepts> {
         match oddballs {
             false if self.may_be(value, Type::NUMBER) => Ok(Accepts::Number),
-            true if self.may_be(value, Type::NUMBER | Type::ODDBALL) => Ok(Accepts::NumberOrOddball),
+            true if self.may_be(value, Type::NUMBER | Type::ODDBALL) => {
+                Ok(Accepts::NumberOrOddball)
+            }
             _ => self.deoptimize(Reason::NotANumber),
         }
     }
@@ -164,7 +196,9 @@ impl Builder<'_> {
             Rep::Uint32 if self.range_of(value).is_within(Range::INT32) => self.signed(value),
             Rep::Uint32 => self.pure(Op::Narrow(Narrowing::Uint32ToInt32), &[value]),
             Rep::Float64 => self.pure(Op::Narrow(Narrowing::Float64ToInt32), &[value]),
-            _ if self.is(value, Type::SMI) || self.known_int32(value).is_some() => self.known_word32(value),
+            _ if self.is(value, Type::SMI) || self.known_int32(value).is_some() => {
+                self.known_word32(value)
+            }
             _ if may_be_boxed => {
                 self.accepts(value, false)?;
                 let integer = self.pure(Op::Unbox(Unboxed::Int32, Accepts::Number), &[value]);
@@ -172,7 +206,11 @@ impl Builder<'_> {
                 integer
             }
             _ => {
-                self.guard(Question::new(Condition::IsSmi, &[value]), true, Reason::NotASmi)?;
+                self.guard(
+                    Question::new(Condition::IsSmi, &[value]),
+                    true,
+                    Reason::NotASmi,
+                )?;
                 self.conversion(UntagSmi, value)
             }
         })
@@ -191,7 +229,9 @@ impl Builder<'_> {
         let value = self.unconverted(value);
         match self.representation(value) {
             Rep::Uint32 => Ok(value),
-            Rep::Float64 if value.is_operation() => Ok(self.pure(Op::Narrow(Narrowing::Float64ToIndex), &[value])),
+            Rep::Float64 if value.is_operation() => {
+                Ok(self.pure(Op::Narrow(Narrowing::Float64ToIndex), &[value]))
+            }
             _ => self.checked_int32(value, may_be_boxed),
         }
     }
@@ -204,8 +244,12 @@ impl Builder<'_> {
         let value = self.unconverted(value);
         Ok(match self.representation(value) {
             Rep::Int32 | Rep::Uint32 => self.wrapped(value),
-            Rep::Float64 => self.wrapped_float(value).unwrap_or_else(|| self.conversion(TruncateFloat64, value)),
-            _ if self.is(value, Type::SMI) || self.known_int32(value).is_some() => self.known_word32(value),
+            Rep::Float64 => self
+                .wrapped_float(value)
+                .unwrap_or_else(|| self.conversion(TruncateFloat64, value)),
+            _ if self.is(value, Type::SMI) || self.known_int32(value).is_some() => {
+                self.known_word32(value)
+            }
             _ if self.is(value, Type::BOOLEAN) => self.boolean_to_int32(value),
             _ if expected == Type::SMI => self.checked_int32(value, false)?,
             _ => {

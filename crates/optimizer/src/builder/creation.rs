@@ -6,7 +6,9 @@ use upshift_abi::optimized::Reason;
 use upshift_abi::stub::Stub;
 use upshift_abi::translation::VirtualKind;
 use upshift_abi::view::{Fact, RealmShape};
-use upshift_abi::{ElementsKind, HOLE_NAN, InstanceType, ShapeFlags, Tagged, frame, immortal, layout};
+use upshift_abi::{
+    ElementsKind, HOLE_NAN, InstanceType, ShapeFlags, Tagged, frame, immortal, layout,
+};
 use upshift_bytecode::{Constant as PoolConstant, ConstantIndex, Register, Slot};
 use upshift_ir::{Callee, Comparison, Constant, IntegerOp, Op, Value};
 
@@ -40,32 +42,56 @@ impl Builder<'_> {
         } else if kind.is_double() {
             return self.new_virtual(VirtualKind::Doubles, items, Type::INTERNAL, false);
         }
-        let header = [self.constant(immortal::shape(InstanceType::FixedArray)), self.smi(items.len() as i32)];
-        self.new_virtual(VirtualKind::Words, &[&header, items].concat(), Type::INTERNAL, false)
+        let header = [
+            self.constant(immortal::shape(InstanceType::FixedArray)),
+            self.smi(items.len() as i32),
+        ];
+        self.new_virtual(
+            VirtualKind::Words,
+            &[&header, items].concat(),
+            Type::INTERNAL,
+            false,
+        )
     }
 
     /// The shape that a site's objects start with, and whether they start old.
     fn assume_site(&mut self, site: Tagged) -> (Tagged, bool) {
         self.heap.assume(Fact::Site(site));
-        (self.heap.field(site, layout::AllocationSite::object_shape), self.heap.half_word(site, layout::AllocationSite::is_pretenured) != 0)
+        (
+            self.heap.field(site, layout::AllocationSite::object_shape),
+            self.heap
+                .half_word(site, layout::AllocationSite::is_pretenured)
+                != 0,
+        )
     }
 
     fn site_kind(&self, site: Tagged) -> ElementsKind {
-        self.heap.elements_kind(self.heap.field(site, layout::AllocationSite::object_shape))
+        self.heap
+            .elements_kind(self.heap.field(site, layout::AllocationSite::object_shape))
     }
 
     fn new_array(&mut self, site: Tagged, elements: Value, length: Value) -> Value {
         let (shape, is_old) = self.assume_site(site);
         // The most general kind has nothing more to tell its site.
-        let tracked = if self.site_kind(site) == ElementsKind::HoleyAny { Tagged::ZERO } else { site };
+        let tracked = if self.site_kind(site) == ElementsKind::HoleyAny {
+            Tagged::ZERO
+        } else {
+            site
+        };
         let properties = self.constant(tracked);
         self.new_object_with(shape, &[properties, elements, length], is_old)
     }
 
     fn array_of(&mut self, site: Tagged, values: &[Value]) -> Flow<Value> {
         let kind = self.site_kind(site);
-        let items = values.iter().map(|&value| self.element_value(value, kind)).collect::<Flow<Values>>()?;
-        let (elements, length) = (self.new_elements(kind, &items), self.smi(items.len() as i32));
+        let items = values
+            .iter()
+            .map(|&value| self.element_value(value, kind))
+            .collect::<Flow<Values>>()?;
+        let (elements, length) = (
+            self.new_elements(kind, &items),
+            self.smi(items.len() as i32),
+        );
         Ok(self.new_array(site, elements, length))
     }
 
@@ -77,9 +103,19 @@ impl Builder<'_> {
         Ok((!site.is_smi() && self.failures() <= super::MOST_FAILURES).then_some(site))
     }
 
-    fn call_with_values(&mut self, entry: Entry, arguments: &[Value], values: &[Value], is_rising: bool) -> Value {
+    fn call_with_values(
+        &mut self,
+        entry: Entry,
+        arguments: &[Value],
+        values: &[Value],
+        is_rising: bool,
+    ) -> Value {
         let inputs = [arguments, &self.tagged_all(values)].concat();
-        let callee = Callee::EntryWithList { entry, registers: arguments.len() as u8, is_rising };
+        let callee = Callee::EntryWithList {
+            entry,
+            registers: arguments.len() as u8,
+            is_rising,
+        };
         // Making a literal can widen a field or an array's kind, which may discard this code.
         let object = self.call_quietly(callee, &inputs);
         self.declare(object, Type::OBJECT)
@@ -90,46 +126,72 @@ impl Builder<'_> {
     }
 
     pub(super) fn create_array(&mut self, values: &[Value], slot: Slot) -> Flow<Value> {
-        if let Some(site) = self.literal_site(slot)?.filter(|_| values.len() as i32 <= MOST_LITERAL_WORDS) {
+        if let Some(site) = self
+            .literal_site(slot)?
+            .filter(|_| values.len() as i32 <= MOST_LITERAL_WORDS)
+        {
             return self.array_of(site, values);
         }
-        let arguments = [self.slot_address(slot), self.list_address(), self.int32(values.len() as i32)];
+        let arguments = [
+            self.slot_address(slot),
+            self.list_address(),
+            self.int32(values.len() as i32),
+        ];
         Ok(self.call_with_values(Entry::CreateArray, &arguments, values, false))
     }
 
     pub(super) fn construct_array(&mut self, site: Tagged, arguments: &[Value]) -> Flow<Value> {
         let kind = self.site_kind(site);
         match *arguments {
-            [length] if kind.is_holey() && self.failures() == 0 && self.may_be(length, Type::SMI) => {
+            [length]
+                if kind.is_holey() && self.failures() == 0 && self.may_be(length, Type::SMI) =>
+            {
                 let length = self.checked_int32(length, false)?;
                 if let Some(count @ 0..=16) = self.as_int32(length) {
                     let holes = vec![self.constant(immortal::HOLE); count as usize];
                     let elements = self.new_elements(kind, &holes);
                     return Ok(self.new_array(site, elements, length));
                 }
-                let (last, limit) = (self.integer_with(IntegerOp::Subtract, length, 1), self.int32(MOST_INLINE_LENGTH));
+                let (last, limit) = (
+                    self.integer_with(IntegerOp::Subtract, length, 1),
+                    self.int32(MOST_INLINE_LENGTH),
+                );
                 let allocate = |this: &mut Self| {
                     let elements = this.append(Op::AllocateElements(kind.is_double()), &[length]);
                     Ok(this.new_array(site, elements, length))
                 };
-                self.either(Question::compare(Comparison::Below, last, limit), allocate, |this| Ok(this.call_array_constructor(site, &[length])))
+                self.either(
+                    Question::compare(Comparison::Below, last, limit),
+                    allocate,
+                    |this| Ok(this.call_array_constructor(site, &[length])),
+                )
             }
             [_] => Ok(self.call_array_constructor(site, arguments)),
-            _ if self.may_speculate() && arguments.len() as i32 <= MOST_LITERAL_WORDS => self.array_of(site, arguments),
+            _ if self.may_speculate() && arguments.len() as i32 <= MOST_LITERAL_WORDS => {
+                self.array_of(site, arguments)
+            }
             _ => Ok(self.call_array_constructor(site, arguments)),
         }
     }
 
     fn call_array_constructor(&mut self, site: Tagged, values: &[Value]) -> Value {
-        let arguments = [self.constant(site), self.list_address(), self.int32(values.len() as i32)];
+        let arguments = [
+            self.constant(site),
+            self.list_address(),
+            self.int32(values.len() as i32),
+        ];
         self.call_with_values(Entry::ConstructArray, &arguments, values, false)
     }
 
     /// The shapes that add a literal's properties, in order.
     fn owners(&self, shape: Tagged) -> Vec<Tagged> {
-        let parent = |&shape: &Tagged| Some(self.heap.field(shape, layout::Shape::parent)).filter(|parent| !parent.is_smi());
+        let parent = |&shape: &Tagged| {
+            Some(self.heap.field(shape, layout::Shape::parent)).filter(|parent| !parent.is_smi())
+        };
         let adds = |&shape: &Tagged| self.heap.flags(shape).contains(ShapeFlags::ADDS_PROPERTY);
-        let mut owners: Vec<Tagged> = std::iter::successors(Some(shape), parent).filter(adds).collect();
+        let mut owners: Vec<Tagged> = std::iter::successors(Some(shape), parent)
+            .filter(adds)
+            .collect();
         owners.reverse();
         owners
     }
@@ -138,19 +200,35 @@ impl Builder<'_> {
     fn measure_literal(&self, site: Tagged, budget: &mut i32) -> Option<()> {
         let shape = self.heap.field(site, layout::AllocationSite::object_shape);
         let boilerplate = self.heap.field(site, layout::AllocationSite::boilerplate);
-        let (count, is_double) = (self.heap.length(boilerplate), self.heap.is_a(boilerplate, InstanceType::DoubleArray));
+        let (count, is_double) = (
+            self.heap.length(boilerplate),
+            self.heap.is_a(boilerplate, InstanceType::DoubleArray),
+        );
         *budget -= count + 3;
         let fits = match self.heap.instance_type(shape) {
             InstanceType::Array => count == 0 || is_double == self.site_kind(site).is_double(),
             _ => layout::Object::SIZE + 4 * count <= self.heap.instance_size(shape),
         };
-        (fits && *budget >= 0 && !self.heap.flags(shape).intersects(ShapeFlags::DEPRECATED | ShapeFlags::DICTIONARY)).then_some(())?;
-        let items = (0..count).filter(|_| !is_double).map(|index| self.heap.item(boilerplate, index));
-        items.filter(|&item| self.heap.is_a(item, InstanceType::AllocationSite)).try_for_each(|nested| self.measure_literal(nested, budget))
+        (fits
+            && *budget >= 0
+            && !self
+                .heap
+                .flags(shape)
+                .intersects(ShapeFlags::DEPRECATED | ShapeFlags::DICTIONARY))
+        .then_some(())?;
+        let items = (0..count)
+            .filter(|_| !is_double)
+            .map(|index| self.heap.item(boilerplate, index));
+        items
+            .filter(|&item| self.heap.is_a(item, InstanceType::AllocationSite))
+            .try_for_each(|nested| self.measure_literal(nested, budget))
     }
 
     fn inline_literal_site(&mut self, slot: Slot) -> Flow<Option<Tagged>> {
-        Ok(self.literal_site(slot)?.filter(|&site| self.measure_literal(site, &mut { MOST_LITERAL_WORDS }).is_some()))
+        Ok(self.literal_site(slot)?.filter(|&site| {
+            self.measure_literal(site, &mut { MOST_LITERAL_WORDS })
+                .is_some()
+        }))
     }
 
     fn instantiate(&mut self, item: Tagged, open: &[Value]) -> Flow<Value> {
@@ -163,13 +241,21 @@ impl Builder<'_> {
         if self.heap.instance_type(shape) == InstanceType::Array {
             let kind = self.site_kind(item);
             for index in 0..self.heap.length(boilerplate) {
-                values.push(match kind.is_double().then(|| self.heap.float(boilerplate, layout::DoubleArray::SIZE + 8 * index)) {
-                    Some(hole) if hole.to_bits() == HOLE_NAN => self.constant(immortal::HOLE),
-                    Some(number) => self.float64(number),
-                    None => self.instantiate(self.heap.item(boilerplate, index), &[])?,
-                });
+                values.push(
+                    match kind.is_double().then(|| {
+                        self.heap
+                            .float(boilerplate, layout::DoubleArray::SIZE + 8 * index)
+                    }) {
+                        Some(hole) if hole.to_bits() == HOLE_NAN => self.constant(immortal::HOLE),
+                        Some(number) => self.float64(number),
+                        None => self.instantiate(self.heap.item(boilerplate, index), &[])?,
+                    },
+                );
             }
-            let (elements, length) = (self.new_elements(kind, &values), self.smi(values.len() as i32));
+            let (elements, length) = (
+                self.new_elements(kind, &values),
+                self.smi(values.len() as i32),
+            );
             return Ok(self.new_array(item, elements, length));
         }
         self.heap.assume(Fact::Current(shape));
@@ -180,16 +266,32 @@ impl Builder<'_> {
                 immortal::HOLE => open.next().expect("each open value has a register"),
                 constant => self.instantiate(constant, &[])?,
             };
-            values.push(self.initial_field_value(value, self.heap.details(owner).representation())?);
+            values
+                .push(self.initial_field_value(value, self.heap.details(owner).representation())?);
         }
         Ok(self.new_object(shape, &values, is_old))
     }
 
-    fn template_arguments(&mut self, template: ConstantIndex, slot: Slot, last: Value) -> [Value; 4] {
-        [self.vector(), self.int32(template.0 as i32), self.slot_address(slot), last]
+    fn template_arguments(
+        &mut self,
+        template: ConstantIndex,
+        slot: Slot,
+        last: Value,
+    ) -> [Value; 4] {
+        [
+            self.vector(),
+            self.int32(template.0 as i32),
+            self.slot_address(slot),
+            last,
+        ]
     }
 
-    pub(super) fn create_object(&mut self, template: ConstantIndex, values: &[Value], slot: Slot) -> Flow<Value> {
+    pub(super) fn create_object(
+        &mut self,
+        template: ConstantIndex,
+        values: &[Value],
+        slot: Slot,
+    ) -> Flow<Value> {
         if let Some(site) = self.inline_literal_site(slot)? {
             return self.instantiate(site, values);
         }
@@ -198,7 +300,11 @@ impl Builder<'_> {
         Ok(self.call_with_values(Entry::CreateObject, &arguments, values, false))
     }
 
-    pub(super) fn create_constant_array(&mut self, template: ConstantIndex, slot: Slot) -> Flow<Value> {
+    pub(super) fn create_constant_array(
+        &mut self,
+        template: ConstantIndex,
+        slot: Slot,
+    ) -> Flow<Value> {
         if let Some(site) = self.inline_literal_site(slot)? {
             return self.instantiate(site, &[]);
         }
@@ -218,7 +324,8 @@ impl Builder<'_> {
 
     pub(super) fn create_closure(&mut self, function: ConstantIndex, slot: Slot) -> Value {
         let (site, context) = (self.feedback(slot, PAYLOAD), self.get(Register::CONTEXT));
-        let is_settled = !site.is_smi() && self.heap.half_word(site, layout::ClosureSite::closures) >= 2;
+        let is_settled =
+            !site.is_smi() && self.heap.half_word(site, layout::ClosureSite::closures) >= 2;
         let shape = is_settled.then(|| self.heap.field(site, layout::ClosureSite::function_shape));
         let Some(shape) = shape.filter(|shape| !shape.is_smi()) else {
             // A second closure discards the code that was specialised on the first.
@@ -227,7 +334,9 @@ impl Builder<'_> {
             return self.declare(closure, Type::OBJECT);
         };
         let mut fields = vec![self.constant(site), context];
-        if self.heap.half_word(site, layout::ClosureSite::flags) & layout::site_flags::HAS_PROTOTYPE != 0 {
+        if self.heap.half_word(site, layout::ClosureSite::flags) & layout::site_flags::HAS_PROTOTYPE
+            != 0
+        {
             fields.push(self.constant(immortal::HOLE));
         }
         self.new_object(shape, &fields, false)
@@ -237,7 +346,11 @@ impl Builder<'_> {
     fn inlined_arguments(&self) -> Option<Values> {
         let frame = self.frame();
         let parameters = frame.function.bytecode.registers.parameters;
-        (self.frames.len() > 1).then(|| (0..frame.argument_count).map(|index| self.state.values[self.argument_place(index, parameters)]).collect())
+        (self.frames.len() > 1).then(|| {
+            (0..frame.argument_count)
+                .map(|index| self.state.values[self.argument_place(index, parameters)])
+                .collect()
+        })
     }
 
     /// A sloppy function has a parameter map.
@@ -248,13 +361,32 @@ impl Builder<'_> {
         if let Some(map) = map.filter(has_aliases) {
             let (address, count) = match &inlined {
                 Some(values) => (self.list_address(), self.int32(values.len() as i32)),
-                None => (self.graph.constant(Constant::FrameAddress(frame::FIRST_ARGUMENT)), self.argument_count()),
+                None => (
+                    self.graph
+                        .constant(Constant::FrameAddress(frame::FIRST_ARGUMENT)),
+                    self.argument_count(),
+                ),
             };
-            let arguments = [address, count, closure, self.get(Register::CONTEXT), self.int32(map.0 as i32)];
-            return self.call_with_values(Entry::CreateMappedArguments, &arguments, &inlined.unwrap_or_default(), true);
+            let arguments = [
+                address,
+                count,
+                closure,
+                self.get(Register::CONTEXT),
+                self.int32(map.0 as i32),
+            ];
+            return self.call_with_values(
+                Entry::CreateMappedArguments,
+                &arguments,
+                &inlined.unwrap_or_default(),
+                true,
+            );
         }
         let Some(values) = inlined else {
-            let kind = if map.is_some() { VirtualKind::SloppyArguments } else { VirtualKind::StrictArguments };
+            let kind = if map.is_some() {
+                VirtualKind::SloppyArguments
+            } else {
+                VirtualKind::StrictArguments
+            };
             return self.new_virtual(kind, &[], Type::OBJECT, false);
         };
         let (iterator, thrower) = self.heap.arguments_values(function.realm);
@@ -263,18 +395,40 @@ impl Builder<'_> {
             None => (RealmShape::StrictArguments, self.constant(thrower)),
         };
         let elements = self.new_elements(ElementsKind::HoleyAny, &values);
-        let words = [self.smi(0), elements, self.smi(values.len() as i32), callee, self.constant(iterator)];
+        let words = [
+            self.smi(0),
+            elements,
+            self.smi(values.len() as i32),
+            callee,
+            self.constant(iterator),
+        ];
         self.new_object_with(self.heap.realm_shape(function.realm, which), &words, false)
     }
 
     pub(super) fn create_rest_array(&mut self, first: u32) -> Value {
         let Some(values) = self.inlined_arguments() else {
-            let arguments = [self.graph.constant(Constant::FrameAddress(frame::FIRST_ARGUMENT)), self.argument_count(), self.int32(first as i32)];
-            return self.call_without_state(Callee::Entry(Entry::CreateRestArray), &arguments, Type::OBJECT);
+            let arguments = [
+                self.graph
+                    .constant(Constant::FrameAddress(frame::FIRST_ARGUMENT)),
+                self.argument_count(),
+                self.int32(first as i32),
+            ];
+            return self.call_without_state(
+                Callee::Entry(Entry::CreateRestArray),
+                &arguments,
+                Type::OBJECT,
+            );
         };
         let rest = values.get(first as usize..).unwrap_or_default();
-        let words = [self.smi(0), self.new_elements(ElementsKind::PackedAny, rest), self.smi(rest.len() as i32)];
-        let shape = self.heap.realm_shape(self.function().realm, RealmShape::Array(ElementsKind::PackedAny));
+        let words = [
+            self.smi(0),
+            self.new_elements(ElementsKind::PackedAny, rest),
+            self.smi(rest.len() as i32),
+        ];
+        let shape = self.heap.realm_shape(
+            self.function().realm,
+            RealmShape::Array(ElementsKind::PackedAny),
+        );
         self.new_object_with(shape, &words, false)
     }
 }

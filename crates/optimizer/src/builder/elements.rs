@@ -7,7 +7,10 @@ use upshift_abi::stub::Stub;
 use upshift_abi::translation::VirtualKind;
 use upshift_abi::{ElementsKind, HOLE_NAN, Tagged, frame, handler, immortal, layout};
 use upshift_bytecode::{Slot, StoreMode};
-use upshift_ir::{Access, Alias, Barrier, Callee, Comparison, Condition, Constant, Conversion, FloatFunction, IntegerOp, MemoryType, Op, Value};
+use upshift_ir::{
+    Access, Alias, Barrier, Callee, Comparison, Condition, Constant, Conversion, FloatFunction,
+    IntegerOp, MemoryType, Op, Value,
+};
 
 use super::conditions::Question;
 use super::memory::Shapes;
@@ -21,7 +24,11 @@ pub const LENGTH: Access = Access::tagged(layout::Array::length, Alias::Length);
 
 pub fn item_access(kind: ElementsKind) -> Access {
     match kind.is_double() {
-        true => Access::new(MemoryType::Float64, layout::DoubleArray::SIZE, Alias::DoubleElement),
+        true => Access::new(
+            MemoryType::Float64,
+            layout::DoubleArray::SIZE,
+            Alias::DoubleElement,
+        ),
         false => Access::tagged(layout::FixedArray::SIZE, Alias::Element),
     }
 }
@@ -44,37 +51,75 @@ fn typed_access(kind: ElementsKind) -> Option<Access> {
 /// One way to do what both do, if there is one.
 fn share(first: ElementAccess, second: ElementAccess, is_store: bool) -> Option<ElementAccess> {
     let (one, other) = (first.kind, second.kind);
-    let is_alike = one.is_fast() && other.is_fast() && one.is_double() == other.is_double() && !is_store;
-    let can_share = (one == other || is_alike) && (first.is_array, first.allows_absent) == (second.is_array, second.allows_absent);
-    can_share.then(|| ElementAccess { kind: if one == other { one } else { one.union(other) }, ..first })
+    let is_alike =
+        one.is_fast() && other.is_fast() && one.is_double() == other.is_double() && !is_store;
+    let can_share = (one == other || is_alike)
+        && (first.is_array, first.allows_absent) == (second.is_array, second.allows_absent);
+    can_share.then(|| ElementAccess {
+        kind: if one == other { one } else { one.union(other) },
+        ..first
+    })
 }
 
 impl Builder<'_> {
     /// Adds a shape to the cases, unless it has no plan that can be compiled. A string's kind is
     /// `Exotic`.
-    pub(super) fn add_element_case(&mut self, cases: &mut Vec<Case<ElementAccess>>, shape: Tagged, store: Option<StoreMode>, wants_absent: bool) -> Option<()> {
-        let plan = self.heap.plan_element(self.function().realm, shape, store, wants_absent);
+    pub(super) fn add_element_case(
+        &mut self,
+        cases: &mut Vec<Case<ElementAccess>>,
+        shape: Tagged,
+        store: Option<StoreMode>,
+        wants_absent: bool,
+    ) -> Option<()> {
+        let plan = self
+            .heap
+            .plan_element(self.function().realm, shape, store, wants_absent);
         let action = match plan.action {
-            Action::Element(action) if action.kind.is_fast() || typed_access(action.kind).is_some() => action,
-            Action::Character { allows_absent } => ElementAccess { kind: ElementsKind::Exotic, is_array: false, allows_absent, transition: None },
+            Action::Element(action)
+                if action.kind.is_fast() || typed_access(action.kind).is_some() =>
+            {
+                action
+            }
+            Action::Character { allows_absent } => ElementAccess {
+                kind: ElementsKind::Exotic,
+                is_array: false,
+                allows_absent,
+                transition: None,
+            },
             _ => return None,
         };
-        plan.validity.is_none_or(|cell| self.heap.assume_valid(cell)).then_some(())?;
-        match cases.iter_mut().find_map(|case| Some((share(case.action, action, store.is_some())?, case))) {
+        plan.validity
+            .is_none_or(|cell| self.heap.assume_valid(cell))
+            .then_some(())?;
+        match cases
+            .iter_mut()
+            .find_map(|case| Some((share(case.action, action, store.is_some())?, case)))
+        {
             Some((shared, case)) => {
                 case.action = shared;
                 case.shapes.push(shape);
             }
-            None => cases.push(Case { shapes: Shapes::from_slice(&[shape]), action }),
+            None => cases.push(Case {
+                shapes: Shapes::from_slice(&[shape]),
+                action,
+            }),
         }
         Some(())
     }
 
     /// The cases for a site that has seen only indices. For a store, it also moves the array to
     /// the kind that the cache would.
-    pub(super) fn element_cases(&mut self, object: Value, slot: Slot, store: Option<StoreMode>) -> Flow<Option<Vec<Case<ElementAccess>>>> {
+    pub(super) fn element_cases(
+        &mut self,
+        object: Value,
+        slot: Slot,
+        store: Option<StoreMode>,
+    ) -> Flow<Option<Vec<Case<ElementAccess>>>> {
         let is_odd = self.feedback(slot, access::MODE).0 & access::SAW_ODD_KEY != 0;
-        let Some(mut cached) = self.cached_shapes(slot).filter(|_| !is_odd && self.may_check_shapes()) else {
+        let Some(mut cached) = self
+            .cached_shapes(slot)
+            .filter(|_| !is_odd && self.may_check_shapes())
+        else {
             return Ok(None);
         };
         if cached.is_empty() {
@@ -82,12 +127,20 @@ impl Builder<'_> {
         }
         let parts = |this: &Self, word: Tagged| match word.is_smi() {
             true => (word.0, Tagged::ZERO),
-            false => (this.heap.word(word, layout::Handler::code), this.heap.field(word, layout::Handler::data)),
+            false => (
+                this.heap.word(word, layout::Handler::code),
+                this.heap.field(word, layout::Handler::data),
+            ),
         };
-        if cached.iter().any(|&(_, word)| handler::is_kind(parts(self, word).0, handler::Kind::Generic)) {
+        if cached
+            .iter()
+            .any(|&(_, word)| handler::is_kind(parts(self, word).0, handler::Kind::Generic))
+        {
             return Ok(None);
         }
-        let wants_absent = cached.iter().any(|&(_, word)| parts(self, word).0 & handler::ALLOWS_ABSENT != 0);
+        let wants_absent = cached
+            .iter()
+            .any(|&(_, word)| parts(self, word).0 & handler::ALLOWS_ABSENT != 0);
         if let Some(known) = self.known_shapes(object) {
             cached.retain(|(shape, _)| known.contains(shape));
             if cached.is_empty() {
@@ -101,7 +154,10 @@ impl Builder<'_> {
             if store.is_some() && !target.is_smi() {
                 transitions.push((std::mem::replace(&mut shape, target), target));
             }
-            if self.add_element_case(&mut cases, shape, store, wants_absent).is_none() {
+            if self
+                .add_element_case(&mut cases, shape, store, wants_absent)
+                .is_none()
+            {
                 return Ok(None);
             }
         }
@@ -115,7 +171,8 @@ impl Builder<'_> {
     pub(super) fn transition_elements(&mut self, array: Value, from: Tagged, to: Tagged) -> Flow {
         self.check_heap_object(array)?;
         let known = self.known_shapes(array);
-        let keeps_store = self.heap.elements_kind(from).is_double() == self.heap.elements_kind(to).is_double();
+        let keeps_store =
+            self.heap.elements_kind(from).is_double() == self.heap.elements_kind(to).is_double();
         let inputs = [self.tagged(array), self.constant(from), self.constant(to)];
         self.append(Op::TransitionElements(keeps_store), &inputs);
         self.forget_shape(from);
@@ -123,14 +180,20 @@ impl Builder<'_> {
             self.state.forget(Writes::of(Alias::Elements));
         }
         if let Some(known) = known {
-            let shapes: Shapes = known.into_iter().map(|shape| if shape == from { to } else { shape }).collect();
+            let shapes: Shapes = known
+                .into_iter()
+                .map(|shape| if shape == from { to } else { shape })
+                .collect();
             self.note_shapes(inputs[0], &shapes);
         }
         Ok(())
     }
 
     pub(super) fn site_index(&mut self, key: Value, slot: Slot) -> Flow<Value> {
-        self.checked_index(key, self.feedback(slot, access::MODE).0 & access::SAW_BOXED_INDEX != 0)
+        self.checked_index(
+            key,
+            self.feedback(slot, access::MODE).0 & access::SAW_BOXED_INDEX != 0,
+        )
     }
 
     /// The one name that a keyed site has seen, if it is worth checking for.
@@ -140,7 +203,10 @@ impl Builder<'_> {
             self.never_ran(Reason::NoKeyedFeedback)?;
         }
         let is_name = !name.is_smi() && name.0 >= immortal::ODDBALLS_END;
-        Ok((is_name && (self.failures() == 0 || self.as_tagged(key) == Some(name))).then_some(name))
+        Ok(
+            (is_name && (self.failures() == 0 || self.as_tagged(key) == Some(name)))
+                .then_some(name),
+        )
     }
 
     pub(super) fn get_keyed(&mut self, object: Value, key: Value, slot: Slot) -> Flow<Value> {
@@ -155,14 +221,26 @@ impl Builder<'_> {
             }
             if let Some(cases) = self.element_cases(object, slot, None)? {
                 let index = self.site_index(key, slot)?;
-                return self.dispatch(object, cases, |this, case| this.load_element(object, index, case.action));
+                return self.dispatch(object, cases, |this, case| {
+                    this.load_element(object, index, case.action)
+                });
             }
         }
-        let inputs = [self.tagged(object), self.slot_address(slot), self.tagged(key)];
+        let inputs = [
+            self.tagged(object),
+            self.slot_address(slot),
+            self.tagged(key),
+        ];
         Ok(self.call(Callee::Stub(Stub::GetKeyed), &inputs))
     }
 
-    pub(super) fn set_keyed(&mut self, object: Value, key: Value, value: Value, slot: Slot) -> Flow {
+    pub(super) fn set_keyed(
+        &mut self,
+        object: Value,
+        key: Value,
+        value: Value,
+        slot: Slot,
+    ) -> Flow {
         if let Some(name) = self.site_name(key, slot)? {
             if let Some(cases) = self.store_cases(object, name, slot, Reason::NoKeyedFeedback)? {
                 self.check_constant(key, name, Reason::WrongName)?;
@@ -179,29 +257,51 @@ impl Builder<'_> {
             };
             return self.dispatch(object, cases, store).map(|_| ());
         }
-        let inputs = [self.tagged(object), self.slot_address(slot), self.tagged(value), self.tagged(key)];
+        let inputs = [
+            self.tagged(object),
+            self.slot_address(slot),
+            self.tagged(value),
+            self.tagged(key),
+        ];
         self.call(Callee::Stub(Stub::SetKeyed), &inputs);
         Ok(())
     }
 
     /// Whether it is the outermost function's `arguments`, which nothing has needed to exist.
     pub(super) fn is_own_arguments(&self, object: Value) -> bool {
-        matches!(self.contents(object), Some((VirtualKind::StrictArguments | VirtualKind::SloppyArguments, _)))
+        matches!(
+            self.contents(object),
+            Some((
+                VirtualKind::StrictArguments | VirtualKind::SloppyArguments,
+                _
+            ))
+        )
     }
 
     fn own_argument(&mut self, key: Value) -> Flow<Value> {
         let (index, count) = (self.checked_index(key, false)?, self.argument_count());
-        self.guard(Question::compare(Comparison::Below, index, count), true, Reason::OutOfBounds)?;
+        self.guard(
+            Question::compare(Comparison::Below, index, count),
+            true,
+            Reason::OutOfBounds,
+        )?;
         // The low half of a word of the stack is the value as the heap would hold it.
         let half = self.integer_with(IntegerOp::ShiftLeft, index, 1);
-        let arguments = self.graph.constant(Constant::FrameAddress(frame::FIRST_ARGUMENT));
-        Ok(self.pure(Op::Load(Access::tagged(0, Alias::Immutable)), &[arguments, half, Value::NONE]))
+        let arguments = self
+            .graph
+            .constant(Constant::FrameAddress(frame::FIRST_ARGUMENT));
+        Ok(self.pure(
+            Op::Load(Access::tagged(0, Alias::Immutable)),
+            &[arguments, half, Value::NONE],
+        ))
     }
 
     /// What an index must be below.
     pub(super) fn element_bound(&mut self, object: Value, access: ElementAccess) -> Flow<Value> {
         Ok(match access.kind {
-            ElementsKind::Exotic => self.load_length(object, layout::String::length, Alias::Immutable),
+            ElementsKind::Exotic => {
+                self.load_length(object, layout::String::length, Alias::Immutable)
+            }
             kind if kind.is_typed() => self.typed_array_length(object)?,
             _ if access.is_array => self.load_length(object, layout::Array::length, Alias::Length),
             _ => self.capacity(object),
@@ -215,7 +315,11 @@ impl Builder<'_> {
 
     pub(super) fn check_not_negative(&mut self, index: Value) -> Flow {
         let (index, zero) = (self.signed(index), self.int32(0));
-        self.guard(Question::compare(Comparison::Less, index, zero), false, Reason::OutOfBounds)
+        self.guard(
+            Question::compare(Comparison::Less, index, zero),
+            false,
+            Reason::OutOfBounds,
+        )
     }
 
     fn load_element(&mut self, object: Value, index: Value, access: ElementAccess) -> Flow<Value> {
@@ -225,16 +329,25 @@ impl Builder<'_> {
             self.guard(is_inside, true, Reason::OutOfBounds)?;
             return self.load_item(object, index, access);
         }
-        self.either(is_inside, |this| this.load_item(object, index, access), |this| {
-            if !access.kind.is_typed() {
-                this.check_not_negative(index)?;
-            }
-            Ok(this.undefined())
-        })
+        self.either(
+            is_inside,
+            |this| this.load_item(object, index, access),
+            |this| {
+                if !access.kind.is_typed() {
+                    this.check_not_negative(index)?;
+                }
+                Ok(this.undefined())
+            },
+        )
     }
 
     /// The index is in bounds.
-    pub(super) fn load_item(&mut self, object: Value, index: Value, access: ElementAccess) -> Flow<Value> {
+    pub(super) fn load_item(
+        &mut self,
+        object: Value,
+        index: Value,
+        access: ElementAccess,
+    ) -> Flow<Value> {
         let kind = access.kind;
         if kind == ElementsKind::Exotic {
             let unit = self.pure(Op::CodeUnitAt, &[object, index]);
@@ -249,7 +362,11 @@ impl Builder<'_> {
         if kind.is_holey() {
             let is_hole = self.is_hole(value, kind);
             if access.allows_absent {
-                return self.either(is_hole, |this| Ok(this.undefined()), |this| Ok(this.present(value, kind)));
+                return self.either(
+                    is_hole,
+                    |this| Ok(this.undefined()),
+                    |this| Ok(this.present(value, kind)),
+                );
             }
             self.guard(is_hole, false, Reason::Hole)?;
         }
@@ -264,14 +381,32 @@ impl Builder<'_> {
     }
 
     fn present(&mut self, item: Value, kind: ElementsKind) -> Value {
-        self.refine(item, if kind.is_smi() { Type::SMI } else { !Type::HOLE });
+        self.refine(
+            item,
+            if kind.is_smi() {
+                Type::SMI
+            } else {
+                !Type::HOLE
+            },
+        );
         item
     }
 
     fn typed_location(&mut self, array: Value, index: Value) -> [Value; 3] {
-        let data = self.load(array, Access::new(MemoryType::Word, layout::TypedArray::data, Alias::Immutable));
+        let data = self.load(
+            array,
+            Access::new(MemoryType::Word, layout::TypedArray::data, Alias::Immutable),
+        );
         // The code itself keeps a constant alive.
-        [data, index, if array.is_constant() { Value::NONE } else { array }]
+        [
+            data,
+            index,
+            if array.is_constant() {
+                Value::NONE
+            } else {
+                array
+            },
+        ]
     }
 
     /// Checks that a value suits a fast kind, and gives it as the backing store holds it.
@@ -291,10 +426,20 @@ impl Builder<'_> {
     }
 
     pub(super) fn hole(&mut self, kind: ElementsKind) -> Value {
-        if kind.is_double() { self.graph.constant(Constant::Float64(HOLE_NAN)) } else { self.constant(immortal::HOLE) }
+        if kind.is_double() {
+            self.graph.constant(Constant::Float64(HOLE_NAN))
+        } else {
+            self.constant(immortal::HOLE)
+        }
     }
 
-    fn store_element(&mut self, object: Value, index: Value, value: Value, access: ElementAccess) -> Flow {
+    fn store_element(
+        &mut self,
+        object: Value,
+        index: Value,
+        value: Value,
+        access: ElementAccess,
+    ) -> Flow {
         let kind = access.kind;
         if let Some(item) = typed_access(kind) {
             return self.store_typed_element(object, index, value, access, item);
@@ -305,7 +450,11 @@ impl Builder<'_> {
         let mut elements = self.load(object, ELEMENTS);
         if access.allows_absent && access.is_array {
             self.checkpoint();
-            elements = self.either(is_inside, |_| Ok(elements), |this| this.extend(object, index, bound, kind))?;
+            elements = self.either(
+                is_inside,
+                |_| Ok(elements),
+                |this| this.extend(object, index, bound, kind),
+            )?;
         } else {
             self.guard(is_inside, true, Reason::OutOfBounds)?;
             if kind.is_holey() && !access.allows_absent {
@@ -315,20 +464,34 @@ impl Builder<'_> {
             }
         }
         // A merge may have allocated the value, which the accumulator holds too.
-        let value = if self.is_virtual(value) { self.accumulator() } else { value };
+        let value = if self.is_virtual(value) {
+            self.accumulator()
+        } else {
+            value
+        };
         self.store_indexed(elements, index, item_access(kind), value);
         Ok(())
     }
 
     /// Lengthens an array to take an index at or past its end. Gives its backing store.
-    fn extend(&mut self, array: Value, index: Value, length: Value, kind: ElementsKind) -> Flow<Value> {
+    fn extend(
+        &mut self,
+        array: Value,
+        index: Value,
+        length: Value,
+        kind: ElementsKind,
+    ) -> Flow<Value> {
         let mut last = length;
         if kind.is_holey() {
             let capacity = self.capacity(array);
             let last_allocated = self.integer_with(IntegerOp::Subtract, capacity, 1);
             last = self.integer(IntegerOp::Max, length, last_allocated);
         }
-        self.guard(Question::compare(Comparison::BelowOrEqual, index, last), true, Reason::OutOfBounds)?;
+        self.guard(
+            Question::compare(Comparison::BelowOrEqual, index, last),
+            true,
+            Reason::OutOfBounds,
+        )?;
         let elements = self.make_room(array, index);
         self.set_length_after(array, index);
         Ok(elements)
@@ -350,10 +513,19 @@ impl Builder<'_> {
         length
     }
 
-    fn store_typed_element(&mut self, array: Value, index: Value, value: Value, access: ElementAccess, item: Access) -> Flow {
+    fn store_typed_element(
+        &mut self,
+        array: Value,
+        index: Value,
+        value: Value,
+        access: ElementAccess,
+        item: Access,
+    ) -> Flow {
         let is_lenient = self.failures() > 0;
         let value = match access.kind {
-            ElementsKind::Float32 | ElementsKind::Float64 => self.checked_float64(value, is_lenient || self.is(value, Type::ODDBALL))?,
+            ElementsKind::Float32 | ElementsKind::Float64 => {
+                self.checked_float64(value, is_lenient || self.is(value, Type::ODDBALL))?
+            }
             ElementsKind::Uint8Clamped if self.form_of(value) <= super::merges::Form::Int32 => {
                 let integer = self.known_word32(value);
                 let positive = self.integer_with(IntegerOp::Max, integer, 0);

@@ -52,11 +52,15 @@ impl Frame {
 
     fn clear_dead_at_either(&self, values: &mut [Value], offset: u32, other: Option<u32>) {
         let liveness = &self.function.liveness;
-        let (live, also_live) = (liveness.before(offset), liveness.before(other.unwrap_or(offset)));
+        let (live, also_live) = (
+            liveness.before(offset),
+            liveness.before(other.unwrap_or(offset)),
+        );
         let (registers, arguments) = values.split_at_mut(self.accumulator() + 1 - self.base);
         // The closure, the new target, the context and `this` come first.
         for (index, value) in registers.iter_mut().enumerate() {
-            if !matches!(index, 0 | 2 | 3) && !live.has_index(index) && !also_live.has_index(index) {
+            if !matches!(index, 0 | 2 | 3) && !live.has_index(index) && !also_live.has_index(index)
+            {
                 *value = Value::NONE;
             }
         }
@@ -69,7 +73,11 @@ impl Frame {
         if resume == Resume::At {
             return self.clear_dead(values, self.offset);
         }
-        self.clear_dead_at_either(values, self.next_offset, self.function.bytecode.handler_at(self.offset));
+        self.clear_dead_at_either(
+            values,
+            self.next_offset,
+            self.function.bytecode.handler_at(self.offset),
+        );
         if resume == Resume::After {
             values[self.accumulator() - self.base] = Value::NONE;
         }
@@ -86,7 +94,12 @@ impl Builder<'_> {
     }
 
     /// Its values start as undefined.
-    pub(super) fn push_frame(&mut self, function: Rc<Function>, argument_count: u32, frequency: f32) {
+    pub(super) fn push_frame(
+        &mut self,
+        function: Rc<Function>,
+        argument_count: u32,
+        frequency: f32,
+    ) {
         let file = function.bytecode.registers;
         let base = self.state.values.len();
         let end = base + file.count() + 1 + argument_count.saturating_sub(file.parameters) as usize;
@@ -94,8 +107,13 @@ impl Builder<'_> {
         self.state.values.resize(end, undefined);
         self.heap.retain(function.site);
         self.heap.retain(function.vector);
-        let call = self.frames.last().map_or(0, |caller| caller.path ^ u64::from(caller.offset));
-        let path = (call ^ u64::from(function.site.0) << 32).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(23);
+        let call = self
+            .frames
+            .last()
+            .map_or(0, |caller| caller.path ^ u64::from(caller.offset));
+        let path = (call ^ u64::from(function.site.0) << 32)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .rotate_left(23);
         self.frames.push(Frame {
             function,
             base,
@@ -161,7 +179,10 @@ impl Builder<'_> {
             inputs.extend_from_slice(&self.state.values[frame.base..frame.end]);
             parent = frame.described;
             if !parent.is_some() || self.graph.inputs(parent) != &inputs[..] {
-                parent = self.append(Op::FrameState(frame_header(frame, frame.resume), 0), &inputs);
+                parent = self.append(
+                    Op::FrameState(frame_header(frame, frame.resume), 0),
+                    &inputs,
+                );
                 self.frames[depth].described = parent;
             }
         }
@@ -170,9 +191,15 @@ impl Builder<'_> {
         inputs.push(parent);
         inputs.extend_from_slice(&self.state.values[frame.base..frame.end]);
         frame.clear_dead_for(&mut inputs[1..], resume);
-        let snapshots = self.reachable_snapshots(&self.state, &[&self.state.values[..frame.base], &inputs[1..]]);
+        let snapshots = self.reachable_snapshots(
+            &self.state,
+            &[&self.state.values[..frame.base], &inputs[1..]],
+        );
         inputs.extend_from_slice(&snapshots);
-        self.append(Op::FrameState(frame_header(frame, resume), snapshots.len() as u16), &inputs)
+        self.append(
+            Op::FrameState(frame_header(frame, resume), snapshots.len() as u16),
+            &inputs,
+        )
     }
 
     pub(super) fn append_stack_check(&mut self, is_entry: bool) {
@@ -182,5 +209,10 @@ impl Builder<'_> {
 }
 
 fn frame_header(frame: &Frame, resume: Resume) -> FrameHeader {
-    FrameHeader { site: frame.function.site, offset: frame.offset, resume, argument_count: frame.argument_count }
+    FrameHeader {
+        site: frame.function.site,
+        offset: frame.offset,
+        resume,
+        argument_count: frame.argument_count,
+    }
 }

@@ -15,12 +15,20 @@ fn saved(index: usize) -> Access {
 
 impl Builder<'_> {
     fn generator_field(&mut self, offset: i32) -> Value {
-        self.load(self.get(Register::NEW_TARGET), Access::tagged(offset, Alias::Internal))
+        self.load(
+            self.get(Register::NEW_TARGET),
+            Access::tagged(offset, Alias::Internal),
+        )
     }
 
     fn saved_registers(&self, locals: u32) -> impl Iterator<Item = (usize, Register)> + use<> {
-        let parameters = (0..self.function().bytecode.registers.parameters).map(Register::parameter);
-        [Register::CONTEXT, Register::THIS].into_iter().chain(parameters).chain((0..locals).map(Register::local)).enumerate()
+        let parameters =
+            (0..self.function().bytecode.registers.parameters).map(Register::parameter);
+        [Register::CONTEXT, Register::THIS]
+            .into_iter()
+            .chain(parameters)
+            .chain((0..locals).map(Register::local))
+            .enumerate()
     }
 
     pub(super) fn suspend_generator(&mut self, locals: u32, point: u32) {

@@ -25,16 +25,25 @@ const HOT_FREQUENCY: f32 = 4.0;
 impl Builder<'_> {
     pub(super) fn inlining_candidate(&mut self, site: Tagged, call: &Call) -> Option<Rc<Function>> {
         let is_recursive = self.frames.iter().any(|frame| frame.function.site == site);
-        if !self.options.inlining || self.frames.len() >= MOST_DEPTH || is_recursive || call.arguments.len() > 32 {
+        if !self.options.inlining
+            || self.frames.len() >= MOST_DEPTH
+            || is_recursive
+            || call.arguments.len() > 32
+        {
             return None;
         }
         let size = self.heap.function(site)?.1.code.len() as u32;
         let is_small = size <= SMALL_SIZE;
-        let budget = if is_small || call.frequency >= HOT_FREQUENCY { MOST_TOTAL_SIZE_WHEN_HOT } else { MOST_TOTAL_SIZE };
+        let budget = if is_small || call.frequency >= HOT_FREQUENCY {
+            MOST_TOTAL_SIZE_WHEN_HOT
+        } else {
+            MOST_TOTAL_SIZE
+        };
         let is_worthwhile = is_small || (size <= MOST_SIZE && call.frequency >= LEAST_FREQUENCY);
         (is_worthwhile && self.inlined_size + size <= budget).then_some(())?;
         // Entries take the realm from the outermost frame.
-        self.analyse(site).filter(|function| !function.needs_own_frame && function.realm == self.function().realm)
+        self.analyse(site)
+            .filter(|function| !function.needs_own_frame && function.realm == self.function().realm)
     }
 
     pub(super) fn inline(&mut self, function: Rc<Function>, call: Call) -> Flow<Value> {
@@ -68,7 +77,14 @@ impl Builder<'_> {
     pub(super) fn argument_place(&self, index: u32, parameters: u32) -> usize {
         let frame = self.frame();
         match index.checked_sub(parameters) {
-            None => frame.base + frame.function.bytecode.registers.index_of(Register::parameter(index)),
+            None => {
+                frame.base
+                    + frame
+                        .function
+                        .bytecode
+                        .registers
+                        .index_of(Register::parameter(index))
+            }
             Some(further) => frame.accumulator() + 1 + further as usize,
         }
     }

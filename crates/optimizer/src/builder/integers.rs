@@ -4,8 +4,11 @@
 //! and where that was exact arithmetic on integers it emits the wrapping twin. The original then
 //! dies, with its overflow check, unless something else needs it.
 
-use upshift_ir::{Callee, CheckedOp, Conversion, FloatFunction, FloatOp, IntegerOp, Narrowing, Op, Representation, Value};
 use upshift_abi::entry::MathEntry;
+use upshift_ir::{
+    Callee, CheckedOp, Conversion, FloatFunction, FloatOp, IntegerOp, Narrowing, Op,
+    Representation, Value,
+};
 
 use super::Builder;
 use crate::types::Range;
@@ -23,7 +26,8 @@ pub fn exact_range(op: CheckedOp, left: Range, right: Range) -> Range {
         CheckedOp::Divide => Range::new(-magnitude(left), magnitude(left)),
         CheckedOp::Remainder => {
             let bound = (magnitude(right) - 1).max(0);
-            left.union(Range::only(0)).clamped_to(Range::new(-bound, bound))
+            left.union(Range::only(0))
+                .clamped_to(Range::new(-bound, bound))
         }
     }
 }
@@ -43,7 +47,9 @@ pub fn wrapping_range(op: IntegerOp, left: Range, right: Range) -> Range {
         (DivideUnsigned, _) if is_unsigned => exact_range(CheckedOp::Divide, left, right),
         (RemainderUnsigned, _) if is_unsigned => exact_range(CheckedOp::Remainder, left, right),
         (And, _) if is_unsigned => Range::new(0, left.max.min(right.max)),
-        (And, _) if left.min >= 0 || right.min >= 0 => Range::new(0, if left.min >= 0 { left.max } else { right.max }),
+        (And, _) if left.min >= 0 || right.min >= 0 => {
+            Range::new(0, if left.min >= 0 { left.max } else { right.max })
+        }
         (And | Or | Xor, _) => {
             let both = left.union(right);
             let bound = (both.max.max(-both.min - 1) as u64 + 1).next_power_of_two() as i64;
@@ -51,9 +57,15 @@ pub fn wrapping_range(op: IntegerOp, left: Range, right: Range) -> Range {
         }
         (ShiftLeft, Some(shift)) => left.times(Range::only(1 << shift)),
         (ShiftRight | ShiftRightUnsigned, _) => {
-            let domain = if op == ShiftRight { Range::INT32 } else { Range::UINT32 };
+            let domain = if op == ShiftRight {
+                Range::INT32
+            } else {
+                Range::UINT32
+            };
             let left = if left.is_within(domain) { left } else { domain };
-            shift.map_or(left.union(Range::only(0)), |shift| Range::new(left.min >> shift, left.max >> shift))
+            shift.map_or(left.union(Range::only(0)), |shift| {
+                Range::new(left.min >> shift, left.max >> shift)
+            })
         }
         (Min, _) if is_signed => Range::new(left.min.min(right.min), left.max.min(right.max)),
         (Max, _) if is_signed => Range::new(left.min.max(right.min), left.max.max(right.max)),
@@ -105,17 +117,28 @@ impl Builder<'_> {
             (_, Some(left), Some(right)) => {
                 let result = fold(op, left, right);
                 let bits = self.int32(result as i64 as i32);
-                if result > i32::MAX.into() { self.as_uint32(bits) } else { bits }
+                if result > i32::MAX.into() {
+                    self.as_uint32(bits)
+                } else {
+                    bits
+                }
             }
-            (Add | Subtract | Or | Xor | ShiftLeft | ShiftRight, _, Some(0)) | (Multiply, _, Some(1)) | (And, _, Some(-1)) => self.signed(left),
+            (Add | Subtract | Or | Xor | ShiftLeft | ShiftRight, _, Some(0))
+            | (Multiply, _, Some(1))
+            | (And, _, Some(-1)) => self.signed(left),
             (ShiftRightUnsigned, _, Some(0)) if self.range_of(left).min >= 0 => left,
             (ShiftRightUnsigned, _, Some(0)) => self.as_uint32(left),
-            (Multiply, _, Some(factor @ 2..)) if factor.count_ones() == 1 => self.integer_with(ShiftLeft, left, factor.ilog2() as i32),
+            (Multiply, _, Some(factor @ 2..)) if factor.count_ones() == 1 => {
+                self.integer_with(ShiftLeft, left, factor.ilog2() as i32)
+            }
             (Divide | DivideUnsigned | Remainder | RemainderUnsigned, _, Some(divisor @ 1..))
-                if divisor.count_ones() == 1 && (is_unsigned || self.range_of(left).is_within(Range::INDEX)) =>
+                if divisor.count_ones() == 1
+                    && (is_unsigned || self.range_of(left).is_within(Range::INDEX)) =>
             {
                 match op {
-                    Divide | DivideUnsigned => self.integer_with(ShiftRightUnsigned, left, divisor.ilog2() as i32),
+                    Divide | DivideUnsigned => {
+                        self.integer_with(ShiftRightUnsigned, left, divisor.ilog2() as i32)
+                    }
                     _ => self.integer_with(And, left, divisor - 1),
                 }
             }
@@ -137,30 +160,44 @@ impl Builder<'_> {
         let is_safe = exact_range(op, first, second).is_within(Range::INT32)
             && match op {
                 CheckedOp::Add | CheckedOp::Subtract => true,
-                CheckedOp::Multiply => !(first.has(0) && second.min < 0 || second.has(0) && first.min < 0),
+                CheckedOp::Multiply => {
+                    !(first.has(0) && second.min < 0 || second.has(0) && first.min < 0)
+                }
                 CheckedOp::Divide => false,
                 CheckedOp::Remainder => first.min >= 0 && second.min > 0,
             };
-        if is_safe { self.integer(wrapping_twin(op), left, right) } else { self.pure(Op::Checked(op), &[left, right]) }
+        if is_safe {
+            self.integer(wrapping_twin(op), left, right)
+        } else {
+            self.pure(Op::Checked(op), &[left, right])
+        }
     }
 
     /// The low 32 bits of an integer, without the checks that only its exact value needs.
     pub(super) fn wrapped(&mut self, value: Value) -> Value {
-        self.wrap(value, MOST_TERMS_DEEP).map_or(value, |(word, _)| word)
+        self.wrap(value, MOST_TERMS_DEEP)
+            .map_or(value, |(word, _)| word)
     }
 
     /// ToInt32 of a double that is the exact result of arithmetic on integers.
     pub(super) fn wrapped_float(&mut self, value: Value) -> Option<Value> {
         let (signed, unsigned) = match self.graph.op(value)? {
             Op::Float(FloatOp::Divide) => (IntegerOp::Divide, IntegerOp::DivideUnsigned),
-            Op::Call(Callee::Math(MathEntry::Remainder)) => (IntegerOp::Remainder, IntegerOp::RemainderUnsigned),
-            Op::FloatFunction(FloatFunction::Trunc) => return self.wrapped_float(self.graph.inputs(value)[0]),
+            Op::Call(Callee::Math(MathEntry::Remainder)) => {
+                (IntegerOp::Remainder, IntegerOp::RemainderUnsigned)
+            }
+            Op::FloatFunction(FloatFunction::Trunc) => {
+                return self.wrapped_float(self.graph.inputs(value)[0]);
+            }
             _ => return self.wrap(value, MOST_TERMS_DEEP).map(|(word, _)| word),
         };
         let [left, right] = [0, 1].map(|index| self.graph.inputs(value)[index]);
         let (left, right) = (self.exact_word(left)?, self.exact_word(right)?);
         let both = self.range_of(left).union(self.range_of(right));
-        let op = both.is_within(Range::INT32).then_some(signed).or(both.is_within(Range::UINT32).then_some(unsigned))?;
+        let op = both
+            .is_within(Range::INT32)
+            .then_some(signed)
+            .or(both.is_within(Range::UINT32).then_some(unsigned))?;
         Some(self.integer(op, left, right))
     }
 
@@ -169,7 +206,10 @@ impl Builder<'_> {
         let original = self.unconverted(value);
         match self.as_int32(original) {
             Some(number) => Some(self.int32(number)),
-            None => self.representation(original).is_word32().then_some(original),
+            None => self
+                .representation(original)
+                .is_word32()
+                .then_some(original),
         }
     }
 
@@ -177,24 +217,36 @@ impl Builder<'_> {
     fn wrap(&mut self, value: Value, depth: u32) -> Option<(Value, Range)> {
         if let Some(number) = self.as_number(value) {
             let is_exact = number.fract() == 0.0 && Range::SAFE.has(number as i64);
-            return is_exact.then(|| (self.int32(number as i64 as i32), Range::only(number as i64)));
+            return is_exact
+                .then(|| (self.int32(number as i64 as i32), Range::only(number as i64)));
         }
         let value = self.unconverted(value);
-        let as_it_is = self.representation(value).is_word32().then(|| (value, self.range_of(value)));
+        let as_it_is = self
+            .representation(value)
+            .is_word32()
+            .then(|| (value, self.range_of(value)));
         let op = match self.graph.op(value)? {
             Op::Checked(op) => op,
             Op::Float(FloatOp::Add) => CheckedOp::Add,
             Op::Float(FloatOp::Subtract) => CheckedOp::Subtract,
             Op::Float(FloatOp::Multiply) => CheckedOp::Multiply,
-            Op::Narrow(Narrowing::Uint32ToInt32) => return self.wrap(self.graph.inputs(value)[0], depth),
-            Op::Convert(Conversion::AsUint32) => return Some((self.graph.inputs(value)[0], self.range_of(value))),
+            Op::Narrow(Narrowing::Uint32ToInt32) => {
+                return self.wrap(self.graph.inputs(value)[0], depth);
+            }
+            Op::Convert(Conversion::AsUint32) => {
+                return Some((self.graph.inputs(value)[0], self.range_of(value)));
+            }
             _ => return as_it_is,
         };
         let [left, right] = [0, 1].map(|index| self.graph.inputs(value)[index]);
         if matches!(op, CheckedOp::Divide | CheckedOp::Remainder) || depth == 0 {
             return as_it_is;
         }
-        let depth = if op == CheckedOp::Multiply { 0 } else { depth - 1 };
+        let depth = if op == CheckedOp::Multiply {
+            0
+        } else {
+            depth - 1
+        };
         let (left, right) = (self.wrap(left, depth)?, self.wrap(right, depth)?);
         let range = exact_range(op, left.1, right.1);
         if !range.is_within(Range::SAFE) {

@@ -5,7 +5,10 @@ use upshift_abi::optimized::Reason;
 use upshift_abi::plan::ElementAccess;
 use upshift_abi::{ElementsKind, InstanceType, ShapeFlags, Tagged, immortal, layout};
 use upshift_bytecode::StoreMode;
-use upshift_ir::{Alias, Callee, CheckedOp, Class, Comparison, Condition, Conversion, FloatFunction, FloatOp, IntegerOp, Op, Value};
+use upshift_ir::{
+    Alias, Callee, CheckedOp, Class, Comparison, Condition, Conversion, FloatFunction, FloatOp,
+    IntegerOp, Op, Value,
+};
 
 use super::calls::Call;
 use super::conditions::Question;
@@ -18,8 +21,13 @@ use crate::types::Type;
 impl Builder<'_> {
     pub(super) fn intrinsic(&mut self, site: Tagged, call: &Call) -> Flow<Option<Value>> {
         let is_here = self.heap.field(site, layout::ClosureSite::realm) == self.function().realm;
-        let builtin = self.heap.builtin(site).filter(|_| is_here && self.is(call.new_target, Type::UNDEFINED));
-        let Some((holder, name)) = builtin else { return Ok(None) };
+        let builtin = self
+            .heap
+            .builtin(site)
+            .filter(|_| is_here && self.is(call.new_target, Type::UNDEFINED));
+        let Some((holder, name)) = builtin else {
+            return Ok(None);
+        };
         let (receiver, arguments) = (call.arguments[0], &call.arguments[1..]);
         if holder == "FunctionPrototype" {
             return self.forward_call(name, call);
@@ -40,12 +48,22 @@ impl Builder<'_> {
             ("ArrayPrototype", "push", [_]) => return self.push(call),
             ("ArrayPrototype", "pop", []) => return self.pop(receiver),
             ("Array", "isArray", &[value]) if self.failures() == 0 => {
-                self.guard(Question::is(Class::Instance(InstanceType::Proxy), value), false, Reason::WrongInstanceType)?;
-                self.test(Question::is(Class::Instance(InstanceType::Array), value), true)
+                self.guard(
+                    Question::is(Class::Instance(InstanceType::Proxy), value),
+                    false,
+                    Reason::WrongInstanceType,
+                )?;
+                self.test(
+                    Question::is(Class::Instance(InstanceType::Array), value),
+                    true,
+                )
             }
             ("Global", "isNaN", &[value]) if self.failures() == 0 => {
                 let number = self.checked_float64(value, true)?;
-                self.test(Question::new(Condition::Float64(Comparison::Equal), &[number, number]), false)
+                self.test(
+                    Question::new(Condition::Float64(Comparison::Equal), &[number, number]),
+                    false,
+                )
             }
             _ => return Ok(None),
         }))
@@ -55,36 +73,60 @@ impl Builder<'_> {
     fn forward_call(&mut self, name: &str, call: &Call) -> Flow<Option<Value>> {
         let undefined = self.undefined();
         let argument = |index: usize| call.arguments.get(index).copied().unwrap_or(undefined);
-        let mut forwarded = Call { callee: argument(0), arguments: [argument(1)].into_iter().collect(), ..call.clone() };
+        let mut forwarded = Call {
+            callee: argument(0),
+            arguments: [argument(1)].into_iter().collect(),
+            ..call.clone()
+        };
         match name {
-            "call" => forwarded.arguments.extend(call.arguments.iter().copied().skip(2)),
+            "call" => forwarded
+                .arguments
+                .extend(call.arguments.iter().copied().skip(2)),
             "apply" if self.is(argument(2), Type::NULLISH) => {}
-            "apply" if self.is_virtual(argument(2)) => return self.call_with_list(forwarded, argument(2)).map(Some),
+            "apply" if self.is_virtual(argument(2)) => {
+                return self.call_with_list(forwarded, argument(2)).map(Some);
+            }
             _ => return Ok(None),
         }
         self.call_value(forwarded).map(Some)
     }
 
     fn math(&mut self, name: &str, arguments: &[Value]) -> Flow<Option<Value>> {
-        let are_integers = arguments.iter().all(|&argument| self.form_of(argument) <= Form::Int32);
+        let are_integers = arguments
+            .iter()
+            .all(|&argument| self.form_of(argument) <= Form::Int32);
         let function = match (name, arguments) {
-            ("floor" | "ceil" | "round" | "trunc", &[value]) if are_integers => return Ok(Some(value)),
+            ("floor" | "ceil" | "round" | "trunc", &[value]) if are_integers => {
+                return Ok(Some(value));
+            }
             ("abs", &[value]) if are_integers && self.failures() == 0 => {
                 let (value, zero) = (self.known_word32(value), self.int32(0));
                 let negated = self.checked(CheckedOp::Subtract, zero, value);
                 return Ok(Some(self.integer(IntegerOp::Max, value, negated)));
             }
-            ("min" | "max", [_, ..]) => return self.extreme(name == "max", arguments, are_integers).map(Some),
+            ("min" | "max", [_, ..]) => {
+                return self
+                    .extreme(name == "max", arguments, are_integers)
+                    .map(Some);
+            }
             ("imul", &[left, right]) => {
-                let (left, right) = (self.truncated(left, Type::NUMBER)?, self.truncated(right, Type::NUMBER)?);
+                let (left, right) = (
+                    self.truncated(left, Type::NUMBER)?,
+                    self.truncated(right, Type::NUMBER)?,
+                );
                 return Ok(Some(self.integer(IntegerOp::Multiply, left, right)));
             }
             ("clz32", &[value]) => {
                 let value = self.truncated(value, Type::NUMBER)?;
-                return Ok(Some(self.pure(Op::Convert(Conversion::LeadingZeros), &[value])));
+                return Ok(Some(
+                    self.pure(Op::Convert(Conversion::LeadingZeros), &[value]),
+                ));
             }
             ("pow" | "atan2", &[first, second]) => {
-                let inputs = [self.checked_float64(first, true)?, self.checked_float64(second, true)?];
+                let inputs = [
+                    self.checked_float64(first, true)?,
+                    self.checked_float64(second, true)?,
+                ];
                 return Ok(Some(match name {
                     "pow" => self.power(inputs[0], inputs[1]),
                     _ => self.pure(Op::Call(Callee::Math(MathEntry::Atan2)), &inputs),
@@ -100,15 +142,31 @@ impl Builder<'_> {
 
     fn extreme(&mut self, is_max: bool, arguments: &[Value], are_integers: bool) -> Flow<Value> {
         // Where nothing hints at a double, integers are worth one try.
-        let has_double = arguments.iter().any(|&argument| matches!(self.form_of(argument), Form::Uint32 | Form::Float64));
+        let has_double = arguments
+            .iter()
+            .any(|&argument| matches!(self.form_of(argument), Form::Uint32 | Form::Float64));
         let are_integers = are_integers || (!has_double && self.failures() == 0);
         let mut result = None;
         for &argument in arguments {
-            let next = if are_integers { self.checked_int32(argument, false)? } else { self.checked_float64(argument, true)? };
+            let next = if are_integers {
+                self.checked_int32(argument, false)?
+            } else {
+                self.checked_float64(argument, true)?
+            };
             result = Some(match result {
                 None => next,
-                Some(best) if are_integers => self.integer(if is_max { IntegerOp::Max } else { IntegerOp::Min }, best, next),
-                Some(best) => self.float(if is_max { FloatOp::Max } else { FloatOp::Min }, best, next),
+                Some(best) if are_integers => self.integer(
+                    if is_max {
+                        IntegerOp::Max
+                    } else {
+                        IntegerOp::Min
+                    },
+                    best,
+                    next,
+                ),
+                Some(best) => {
+                    self.float(if is_max { FloatOp::Max } else { FloatOp::Min }, best, next)
+                }
             });
         }
         Ok(result.expect("there is an argument"))
@@ -121,13 +179,23 @@ impl Builder<'_> {
         let is_inside = Question::compare(Comparison::Below, index, length);
         let read = |this: &mut Self| {
             let unit = this.pure(Op::CodeUnitAt, &[string, index]);
-            Ok(if as_string { this.pure(Op::StringFromCodeUnit, &[unit]) } else { unit })
+            Ok(if as_string {
+                this.pure(Op::StringFromCodeUnit, &[unit])
+            } else {
+                unit
+            })
         };
         if self.failures() == 0 {
             self.guard(is_inside, true, Reason::OutOfBounds)?;
             return read(self);
         }
-        self.either(is_inside, read, |this| Ok(this.constant(if as_string { immortal::EMPTY_STRING } else { immortal::NAN })))
+        self.either(is_inside, read, |this| {
+            Ok(this.constant(if as_string {
+                immortal::EMPTY_STRING
+            } else {
+                immortal::NAN
+            }))
+        })
     }
 
     /// The cases for an array that may grow and shrink. Loading the method has checked its shape.
@@ -137,13 +205,25 @@ impl Builder<'_> {
             (!self.heap.flags(shape).contains(ShapeFlags::SEALED)).then_some(())?;
             self.add_element_case(&mut cases, shape, Some(StoreMode::Strict), true)?;
         }
-        (!cases.is_empty() && cases.iter().all(|case| case.action.is_array && case.action.allows_absent)).then_some(cases)
+        (!cases.is_empty()
+            && cases
+                .iter()
+                .all(|case| case.action.is_array && case.action.allows_absent))
+        .then_some(cases)
     }
 
     /// Whether storing these values would, or might well, change the kind.
     fn outgrows(&self, kind: ElementsKind, values: &[Value]) -> bool {
-        let fits = if kind.is_smi() { Type::SMI } else if kind.is_double() { Type::NUMBER } else { Type::ANY };
-        values.iter().any(|&value| !self.may_be(value, fits) || (self.failures() > 0 && !self.is(value, fits)))
+        let fits = if kind.is_smi() {
+            Type::SMI
+        } else if kind.is_double() {
+            Type::NUMBER
+        } else {
+            Type::ANY
+        };
+        values.iter().any(|&value| {
+            !self.may_be(value, fits) || (self.failures() > 0 && !self.is(value, fits))
+        })
     }
 
     fn push(&mut self, call: &Call) -> Flow<Option<Value>> {
@@ -170,7 +250,11 @@ impl Builder<'_> {
             return Ok(None);
         };
         let result = self.dispatch(array, cases, |this, case| {
-            let (kind, length, zero) = (case.action.kind, this.element_bound(array, case.action)?, this.int32(0));
+            let (kind, length, zero) = (
+                case.action.kind,
+                this.element_bound(array, case.action)?,
+                this.int32(0),
+            );
             let is_empty = Question::same(length, zero);
             let take = |this: &mut Self| {
                 let index = this.integer_with(IntegerOp::Subtract, length, 1);

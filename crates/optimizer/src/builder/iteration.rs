@@ -21,9 +21,17 @@ impl Builder<'_> {
             self.guard(is_array, false, Reason::WrongInstanceType)?;
             return Ok(self.boolean(false));
         }
-        if seen == Seen::TRUE && self.may_speculate() && self.heap.assume_valid(self.heap.field(realm, layout::Realm::array_iteration)) {
+        if seen == Seen::TRUE
+            && self.may_speculate()
+            && self
+                .heap
+                .assume_valid(self.heap.field(realm, layout::Realm::array_iteration))
+        {
             self.guard(is_array, true, Reason::WrongInstanceType)?;
-            self.check_plain_array(value, self.heap.field(realm, layout::Realm::array_prototype))?;
+            self.check_plain_array(
+                value,
+                self.heap.field(realm, layout::Realm::array_prototype),
+            )?;
             return Ok(self.boolean(true));
         }
         self.either(
@@ -43,17 +51,38 @@ impl Builder<'_> {
                 && this.heap.half_word(shape, layout::Shape::property_count) == 1
                 && this.heap.elements_kind(shape).is_fast()
         };
-        if self.known_shapes(array).is_some_and(|shapes| shapes.iter().all(|&shape| is_plain(self, shape))) {
+        if self
+            .known_shapes(array)
+            .is_some_and(|shapes| shapes.iter().all(|&shape| is_plain(self, shape)))
+        {
             return Ok(());
         }
         let shape = self.load_shape(array);
         let actual = self.load_immutable(shape, layout::Shape::prototype);
         self.check_constant(actual, prototype, Reason::WrongShape)?;
-        let count = self.load(shape, Access::new(MemoryType::Uint16, layout::Shape::property_count, Alias::Immutable));
-        let kind = self.load(shape, Access::new(MemoryType::Uint8, layout::Shape::elements_byte, Alias::Immutable));
+        let count = self.load(
+            shape,
+            Access::new(
+                MemoryType::Uint16,
+                layout::Shape::property_count,
+                Alias::Immutable,
+            ),
+        );
+        let kind = self.load(
+            shape,
+            Access::new(
+                MemoryType::Uint8,
+                layout::Shape::elements_byte,
+                Alias::Immutable,
+            ),
+        );
         let (one, last_fast) = (self.int32(1), self.int32(ElementsKind::HoleyAny as i32));
         self.guard(Question::same(count, one), true, Reason::WrongShape)?;
-        self.guard(Question::compare(Comparison::LessOrEqual, kind, last_fast), true, Reason::WrongShape)
+        self.guard(
+            Question::compare(Comparison::LessOrEqual, kind, last_fast),
+            true,
+            Reason::WrongShape,
+        )
     }
 
     /// Where the bytecode that follows jumps if the accumulator is the hole. Going there at once
@@ -71,7 +100,11 @@ impl Builder<'_> {
         self.block.map(|_| true).ok_or(Unreachable)
     }
 
-    fn item_or_hole(&mut self, is_inside: Question, item: impl FnOnce(&mut Self) -> Flow<Value>) -> Flow<Value> {
+    fn item_or_hole(
+        &mut self,
+        is_inside: Question,
+        item: impl FnOnce(&mut Self) -> Flow<Value>,
+    ) -> Flow<Value> {
         self.checkpoint();
         if self.end_of_iteration(is_inside)? {
             return item(self);
@@ -79,16 +112,28 @@ impl Builder<'_> {
         self.either(is_inside, item, |this| Ok(this.constant(immortal::HOLE)))
     }
 
-    pub(super) fn iterated_element(&mut self, array: Value, index: Value, slot: Slot) -> Flow<Value> {
+    pub(super) fn iterated_element(
+        &mut self,
+        array: Value,
+        index: Value,
+        slot: Slot,
+    ) -> Flow<Value> {
         let cases = self.element_cases(array, slot, None)?;
         if let Some(cases) = cases.filter(|cases| cases.iter().all(|case| case.action.is_array)) {
             let index = self.checked_index(index, false)?;
             return self.dispatch(array, cases, |this, case| {
                 let length = this.element_bound(array, case.action)?;
-                this.item_or_hole(Question::compare(Comparison::Below, index, length), |this| this.load_item(array, index, case.action))
+                this.item_or_hole(
+                    Question::compare(Comparison::Below, index, length),
+                    |this| this.load_item(array, index, case.action),
+                )
             });
         }
-        let inputs = [self.tagged(array), self.slot_address(slot), self.tagged(index)];
+        let inputs = [
+            self.tagged(array),
+            self.slot_address(slot),
+            self.tagged(index),
+        ];
         Ok(self.call(Callee::Stub(Stub::GetIteratedElement), &inputs))
     }
 
@@ -99,18 +144,31 @@ impl Builder<'_> {
 
     pub(super) fn for_in_next(&mut self, object: Value, keys: Value, index: Value) -> Flow<Value> {
         self.refine(index, Type::SMI);
-        let (index, length) = (self.known_word32(index), self.load_length(keys, layout::KeyList::length, Alias::Immutable));
-        self.item_or_hole(Question::compare(Comparison::Below, index, length), |this| {
-            let is_intact = Question::same(this.load_shape(object), this.load_immutable(keys, layout::KeyList::guard));
-            let key = |this: &mut Self| {
-                let key = this.load_indexed(keys, index, Access::tagged(layout::KeyList::SIZE, Alias::Element));
-                Ok(this.declare(key, Type::STRING))
-            };
-            this.either(is_intact, key, |this| {
-                let inputs = [object, keys, this.tagged(index)];
-                let key = this.call(Callee::Entry(Entry::ForInNext), &inputs);
-                Ok(this.declare(key, Type::STRING | Type::UNDEFINED))
-            })
-        })
+        let (index, length) = (
+            self.known_word32(index),
+            self.load_length(keys, layout::KeyList::length, Alias::Immutable),
+        );
+        self.item_or_hole(
+            Question::compare(Comparison::Below, index, length),
+            |this| {
+                let is_intact = Question::same(
+                    this.load_shape(object),
+                    this.load_immutable(keys, layout::KeyList::guard),
+                );
+                let key = |this: &mut Self| {
+                    let key = this.load_indexed(
+                        keys,
+                        index,
+                        Access::tagged(layout::KeyList::SIZE, Alias::Element),
+                    );
+                    Ok(this.declare(key, Type::STRING))
+                };
+                this.either(is_intact, key, |this| {
+                    let inputs = [object, keys, this.tagged(index)];
+                    let key = this.call(Callee::Entry(Entry::ForInNext), &inputs);
+                    Ok(this.declare(key, Type::STRING | Type::UNDEFINED))
+                })
+            },
+        )
     }
 }

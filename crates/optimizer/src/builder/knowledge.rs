@@ -5,7 +5,9 @@
 
 use rustc_hash::FxHashMap;
 use upshift_abi::translation::VirtualKind;
-use upshift_ir::{BlockId, Callee, Constant, Conversion, Graph, MemoryType, Narrowing, Op, Representation, Value};
+use upshift_ir::{
+    BlockId, Callee, Constant, Conversion, Graph, MemoryType, Narrowing, Op, Representation, Value,
+};
 
 use super::Builder;
 use crate::types::{Range, Type};
@@ -57,12 +59,16 @@ pub struct Mark {
 const MOST_NOTES_SEARCHED: usize = 12;
 
 fn key(op: Op, inputs: &[Value]) -> Key {
-    (op, [0, 1].map(|index| inputs.get(index).copied().unwrap_or(Value::NONE)))
+    (
+        op,
+        [0, 1].map(|index| inputs.get(index).copied().unwrap_or(Value::NONE)),
+    )
 }
 
 impl Knowledge {
     pub fn enter(&mut self, graph: &Graph, block: BlockId) {
-        self.path.resize(graph.block(block).depth as usize + 1, BlockId(u32::MAX));
+        self.path
+            .resize(graph.block(block).depth as usize + 1, BlockId(u32::MAX));
         let mut next = Some(block);
         while let Some(block) = next {
             let place = &mut self.path[graph.block(block).depth as usize];
@@ -75,10 +81,17 @@ impl Knowledge {
 
     fn scope(&self) -> Scope {
         let depth = self.path.len() - 1;
-        Scope { block: self.path[depth], depth: depth as u32 }
+        Scope {
+            block: self.path[depth],
+            depth: depth as u32,
+        }
     }
 
-    fn search<Subject, Fact: Copy>(&self, notes: &[Note<Subject, Fact>], mut link: u32) -> Option<Fact> {
+    fn search<Subject, Fact: Copy>(
+        &self,
+        notes: &[Note<Subject, Fact>],
+        mut link: u32,
+    ) -> Option<Fact> {
         for _ in 0..MOST_NOTES_SEARCHED {
             let note = &notes[link.checked_sub(1)? as usize];
             if self.path.get(note.scope.depth as usize) == Some(&note.scope.block) {
@@ -95,12 +108,24 @@ impl Knowledge {
 
     pub fn remember(&mut self, op: Op, inputs: &[Value], result: Value) {
         let subject = key(op, inputs);
-        let previous = self.newest.insert(subject, self.results.len() as u32 + 1).unwrap_or(0);
-        self.results.push(Note { subject, fact: result, scope: self.scope(), previous });
+        let previous = self
+            .newest
+            .insert(subject, self.results.len() as u32 + 1)
+            .unwrap_or(0);
+        self.results.push(Note {
+            subject,
+            fact: result,
+            scope: self.scope(),
+            previous,
+        });
     }
 
     pub fn mark(&self) -> Mark {
-        Mark { operations: self.summaries.len(), refinements: self.refinements.len(), results: self.results.len() }
+        Mark {
+            operations: self.summaries.len(),
+            refinements: self.refinements.len(),
+            results: self.results.len(),
+        }
     }
 
     pub fn truncate(&mut self, mark: Mark) {
@@ -119,10 +144,15 @@ impl Builder<'_> {
     pub(super) fn type_of(&self, value: Value) -> Type {
         if value.is_operation() {
             let summary = &self.knowledge.summaries[value.index()];
-            return self.knowledge.search(&self.knowledge.refinements, summary.refinement).unwrap_or(summary.kind);
+            return self
+                .knowledge
+                .search(&self.knowledge.refinements, summary.refinement)
+                .unwrap_or(summary.kind);
         }
         match (self.graph.as_constant(value), self.as_object(value)) {
-            (_, Some(object)) => Type::of_instance(self.heap.instance_type(self.heap.shape_of(object))),
+            (_, Some(object)) => {
+                Type::of_instance(self.heap.instance_type(self.heap.shape_of(object)))
+            }
             (Some(Constant::Tagged(_)), _) => Type::SMI,
             (Some(Constant::Int32(number)), _) if Range::SMI.has(number.into()) => Type::SMI,
             (Some(Constant::Int32(_) | Constant::Float64(_)), _) => Type::NUMBER,
@@ -147,7 +177,12 @@ impl Builder<'_> {
         let knowledge = &mut self.knowledge;
         let link = knowledge.refinements.len() as u32 + 1;
         let previous = std::mem::replace(&mut knowledge.summaries[value.index()].refinement, link);
-        knowledge.refinements.push(Note { subject: value, fact: known & kind, scope: knowledge.scope(), previous });
+        knowledge.refinements.push(Note {
+            subject: value,
+            fact: known & kind,
+            scope: knowledge.scope(),
+            previous,
+        });
     }
 
     /// Gives a type to a result that has it wherever it exists.
@@ -174,7 +209,8 @@ impl Builder<'_> {
         if value.is_operation() {
             return self.knowledge.summaries[value.index()].range;
         }
-        self.as_int32(value).map_or(Range::INT32, |number| Range::only(number.into()))
+        self.as_int32(value)
+            .map_or(Range::INT32, |number| Range::only(number.into()))
     }
 
     pub(super) fn summarise(&self, op: Op, inputs: &[Value]) -> Summary {
@@ -182,11 +218,20 @@ impl Builder<'_> {
         let (kind, range) = match op.representation() {
             Representation::Int32 | Representation::Uint32 => {
                 let range = self.integer_range(op, inputs);
-                (if range.is_within(Range::SMI) { Type::SMI } else { Type::NUMBER }, range)
+                (
+                    if range.is_within(Range::SMI) {
+                        Type::SMI
+                    } else {
+                        Type::NUMBER
+                    },
+                    range,
+                )
             }
             Representation::Float64 => (Type::NUMBER, Range::INT32),
             _ => match op {
-                Op::Convert(TagSmi) | Op::Narrow(_) => (Type::SMI, self.range_of(inputs[0]).clamped_to(Range::SMI)),
+                Op::Convert(TagSmi) | Op::Narrow(_) => {
+                    (Type::SMI, self.range_of(inputs[0]).clamped_to(Range::SMI))
+                }
                 Op::Convert(_) | Op::Call(Callee::Math(_)) => (Type::NUMBER, Range::SMI),
                 Op::Test(..) | Op::InheritsFrom => (Type::BOOLEAN, Range::SMI),
                 Op::StringFromCodeUnit => (Type::STRING, Range::SMI),
@@ -195,16 +240,28 @@ impl Builder<'_> {
                 _ => (Type::ANY, Range::SMI),
             },
         };
-        Summary { kind, range, refinement: 0 }
+        Summary {
+            kind,
+            range,
+            refinement: 0,
+        }
     }
 
     fn integer_range(&self, op: Op, inputs: &[Value]) -> Range {
-        let full = if op.representation() == Representation::Uint32 { Range::UINT32 } else { Range::INT32 };
+        let full = if op.representation() == Representation::Uint32 {
+            Range::UINT32
+        } else {
+            Range::INT32
+        };
         let input = |index: usize| self.range_of(inputs[index]);
         let range = match op {
             Op::Integer(op) => super::integers::wrapping_range(op, input(0), input(1)),
-            Op::Checked(op) => super::integers::exact_range(op, input(0), input(1)).clamped_to(full),
-            Op::Convert(Conversion::UntagSmi | Conversion::AsInt32 | Conversion::AsUint32) => input(0),
+            Op::Checked(op) => {
+                super::integers::exact_range(op, input(0), input(1)).clamped_to(full)
+            }
+            Op::Convert(Conversion::UntagSmi | Conversion::AsInt32 | Conversion::AsUint32) => {
+                input(0)
+            }
             Op::Convert(Conversion::ClampFloat64 | Conversion::LeadingZeros) => Range::new(0, 255),
             Op::Narrow(Narrowing::Uint32ToInt32) => input(0).clamped_to(Range::INDEX),
             Op::TestBit(..) => Range::new(0, 1),

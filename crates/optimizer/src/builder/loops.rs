@@ -74,7 +74,9 @@ impl Builder<'_> {
             }
         }
         self.for_each_edge_list(|edges| {
-            let exits = edges.iter_mut().filter(|edge| edge.block.index() >= first_block);
+            let exits = edges
+                .iter_mut()
+                .filter(|edge| edge.block.index() >= first_block);
             exits.for_each(|edge| edge.state.writes.add(outer_writes));
         });
         self.assumptions.insert(key, assumptions);
@@ -84,7 +86,9 @@ impl Builder<'_> {
         let frame = self.frames.last_mut().expect("a frame is being built");
         frame.offset = found.header;
         frame.clear_dead(&mut self.state.values[frame.base..], found.header);
-        self.state.snapshots = self.reachable_snapshots(&self.state, &[&self.state.values]).into_vec();
+        self.state.snapshots = self
+            .reachable_snapshots(&self.state, &[&self.state.values])
+            .into_vec();
         self.origin.site = self.function().site;
         self.origin.offset = found.back_edge;
     }
@@ -98,15 +102,22 @@ impl Builder<'_> {
     }
 
     fn peel(&mut self, found: &Loop, assumptions: &mut Assumptions) -> Flow {
-        if assumptions.is_not_peeled || !found.is_innermost || found.end - found.header > MOST_PEELED_BYTES {
+        if assumptions.is_not_peeled
+            || !found.is_innermost
+            || found.end - found.header > MOST_PEELED_BYTES
+        {
             return Ok(());
         }
         let savepoint = self.save();
         self.build_body(found)?;
         assumptions.writes.add(self.state.writes);
         let built = savepoint.graph.operations..self.graph.operation_count();
-        let has_loop = |index| self.graph.op(Value::operation(index)) == Some(Op::StackCheck(false));
-        if built.len() > MOST_PEELED_OPERATIONS || self.state.writes == Writes::EVERYTHING || built.clone().any(has_loop) {
+        let has_loop =
+            |index| self.graph.op(Value::operation(index)) == Some(Op::StackCheck(false));
+        if built.len() > MOST_PEELED_OPERATIONS
+            || self.state.writes == Writes::EVERYTHING
+            || built.clone().any(has_loop)
+        {
             assumptions.is_not_peeled = true;
             self.restore(savepoint);
             self.prepare_header(found);
@@ -124,7 +135,8 @@ impl Builder<'_> {
             return self.deoptimize(upshift_abi::optimized::Reason::WrongValue);
         }
         let base = self.frame().base;
-        let is_variable = |&index: &usize| found.assigned[index] && self.state.values[base + index].is_some();
+        let is_variable =
+            |&index: &usize| found.assigned[index] && self.state.values[base + index].is_some();
         let variables: Vec<usize> = (0..found.assigned.len()).filter(is_variable).collect();
         let entries = self.enter_loop(&variables, assumptions)?;
         let header = self.graph.new_block();
@@ -153,9 +165,15 @@ impl Builder<'_> {
         }
         let before = assumptions.clone();
         assumptions.writes.add(self.state.writes);
-        assumptions.disturbs_virtuals |= snapshots.iter().any(|snapshot| !self.state.snapshots.contains(snapshot));
+        assumptions.disturbs_virtuals |= snapshots
+            .iter()
+            .any(|snapshot| !self.state.snapshots.contains(snapshot));
         for (&index, &phi) in variables.iter().zip(&phis) {
-            self.widen(&mut assumptions.variables[index], self.state.values[base + index], phi);
+            self.widen(
+                &mut assumptions.variables[index],
+                self.state.values[base + index],
+                phi,
+            );
         }
         if *assumptions != before {
             return Ok(false);
@@ -164,7 +182,10 @@ impl Builder<'_> {
             let value = self.convert(self.state.values[base + index], self.representation(phi));
             self.graph.inputs_mut(phi)[1] = value;
         }
-        if snapshots.iter().any(|snapshot| !self.state.snapshots.contains(snapshot)) {
+        if snapshots
+            .iter()
+            .any(|snapshot| !self.state.snapshots.contains(snapshot))
+        {
             assumptions.disturbs_virtuals = true;
             return Ok(false);
         }
@@ -210,8 +231,16 @@ impl Builder<'_> {
             }
         }
         match assumed {
-            None => Variable { form, kind, is_speculated: false },
-            Some(assumed) => Variable { form: assumed.form.join(form), kind: assumed.kind | kind, ..assumed },
+            None => Variable {
+                form,
+                kind,
+                is_speculated: false,
+            },
+            Some(assumed) => Variable {
+                form: assumed.form.join(form),
+                kind: assumed.kind | kind,
+                ..assumed
+            },
         }
     }
 
@@ -225,7 +254,11 @@ impl Builder<'_> {
             && self.may_speculate()
             && let Ok(Some(form)) = self.computed_form(value, phi, 4)
         {
-            variable = Variable { form: form.join(Form::Int32), kind: Type::NUMBER, is_speculated: true };
+            variable = Variable {
+                form: form.join(Form::Int32),
+                kind: Type::NUMBER,
+                is_speculated: true,
+            };
         }
         *assumed = Some(variable);
     }
@@ -282,7 +315,11 @@ impl Builder<'_> {
 
     fn for_each_edge_list(&mut self, mut visit: impl FnMut(&mut Vec<Edge>)) {
         for frame in &mut self.frames {
-            frame.pending.values_mut().chain([&mut frame.returns]).for_each(&mut visit);
+            frame
+                .pending
+                .values_mut()
+                .chain([&mut frame.returns])
+                .for_each(&mut visit);
         }
     }
 }

@@ -18,14 +18,21 @@ impl Builder<'_> {
     /// Which of a virtual object's contents an access means.
     fn virtual_field(&self, object: Value, index: Value, access: Access) -> Option<usize> {
         let (kind, contents) = self.contents(object)?;
-        let index = if index.is_some() { self.as_int32(index)? } else { 0 };
+        let index = if index.is_some() {
+            self.as_int32(index)?
+        } else {
+            0
+        };
         let (memory, start) = match kind {
             VirtualKind::Words => (MemoryType::Tagged, 0),
             VirtualKind::Number => (MemoryType::Float64, layout::HeapNumber::value),
             VirtualKind::Doubles => (MemoryType::Float64, layout::DoubleArray::SIZE),
             _ => return None,
         };
-        let field = usize::try_from(((access.offset - start) / i32::from(memory.size())).checked_add(index)?).ok()?;
+        let field = usize::try_from(
+            ((access.offset - start) / i32::from(memory.size())).checked_add(index)?,
+        )
+        .ok()?;
         (access.memory == memory && field < contents.len()).then_some(field)
     }
 
@@ -40,27 +47,51 @@ impl Builder<'_> {
     /// The result may be in any representation, since it may be what was stored.
     pub(super) fn load_indexed(&mut self, base: Value, index: Value, access: Access) -> Value {
         if let Some(field) = self.virtual_field(base, index, access) {
-            return self.contents(base).map_or(Value::NONE, |(_, contents)| contents[field]);
+            return self
+                .contents(base)
+                .map_or(Value::NONE, |(_, contents)| contents[field]);
         }
         let base = self.tagged(base);
         let inputs = [base, index, Value::NONE];
         if access.alias.is_immutable() {
             return match (self.as_object(base), access.memory) {
-                (Some(object), MemoryType::Tagged) => self.constant(self.heap.field(object, access.offset)),
-                (Some(object), MemoryType::Float64) => self.float64(self.heap.float(object, access.offset)),
-                (Some(object), MemoryType::Int32) => self.int32(self.heap.word(object, access.offset) as i32),
-                (Some(object), MemoryType::Word) => self.graph.constant(Constant::Word(self.heap.read(object, access.offset, 8))),
-                (None, MemoryType::Tagged) if access.alias == Alias::Immutable && matches!(self.graph.op(base), Some(Op::Allocate(VirtualKind::Words, _))) && self.is_initial(base, access) => {
+                (Some(object), MemoryType::Tagged) => {
+                    self.constant(self.heap.field(object, access.offset))
+                }
+                (Some(object), MemoryType::Float64) => {
+                    self.float64(self.heap.float(object, access.offset))
+                }
+                (Some(object), MemoryType::Int32) => {
+                    self.int32(self.heap.word(object, access.offset) as i32)
+                }
+                (Some(object), MemoryType::Word) => self
+                    .graph
+                    .constant(Constant::Word(self.heap.read(object, access.offset, 8))),
+                (None, MemoryType::Tagged)
+                    if access.alias == Alias::Immutable
+                        && matches!(
+                            self.graph.op(base),
+                            Some(Op::Allocate(VirtualKind::Words, _))
+                        )
+                        && self.is_initial(base, access) =>
+                {
                     self.graph.inputs(base)[access.offset as usize / 4]
                 }
                 _ => self.pure(Op::Load(access), &inputs),
             };
         }
-        self.state.find_load(base, index, access).unwrap_or_else(|| {
-            let value = self.append(Op::Load(access), &inputs);
-            self.state.note_load(KnownLoad { base, index, access, value });
-            value
-        })
+        self.state
+            .find_load(base, index, access)
+            .unwrap_or_else(|| {
+                let value = self.append(Op::Load(access), &inputs);
+                self.state.note_load(KnownLoad {
+                    base,
+                    index,
+                    access,
+                    value,
+                });
+                value
+            })
     }
 
     /// False where a word was allocated as undefined, since a cycle may have filled it in since.
@@ -88,7 +119,13 @@ impl Builder<'_> {
     }
 
     /// Boxes the value if the memory is tagged. Otherwise it has the memory's representation.
-    pub(super) fn store_indexed(&mut self, base: Value, index: Value, access: Access, value: Value) {
+    pub(super) fn store_indexed(
+        &mut self,
+        base: Value,
+        index: Value,
+        access: Access,
+        value: Value,
+    ) {
         if let Some(field) = self.virtual_field(base, index, access) {
             return self.set_virtual_field(base, field, value);
         }
@@ -97,15 +134,20 @@ impl Builder<'_> {
         let stored = if is_tagged { self.tagged(value) } else { value };
         let barrier = if !is_tagged
             || matches!(self.graph.as_constant(stored), Some(Constant::Tagged(_)))
-            || self.is(stored, Type::SMI | Type::ODDBALL | Type::HOLE | Type::SYMBOL)
-        {
+            || self.is(
+                stored,
+                Type::SMI | Type::ODDBALL | Type::HOLE | Type::SYMBOL,
+            ) {
             Barrier::None
         } else if self.may_be(stored, Type::SMI) {
             Barrier::Full
         } else {
             Barrier::Pointer
         };
-        self.append(Op::Store(access, barrier), &[base, index, Value::NONE, stored]);
+        self.append(
+            Op::Store(access, barrier),
+            &[base, index, Value::NONE, stored],
+        );
         self.state.checkpoint = Value::NONE;
         if access.alias.is_immutable() {
             self.knowledge.remember(Op::Load(access), &[base], stored);
@@ -120,14 +162,25 @@ impl Builder<'_> {
 
     fn note_item_written(&mut self, base: Value, index: Value, access: Access, value: Value) {
         self.state.writes.add(Writes::of(access.alias));
-        let differ = |first: Value, second: Value| first != second && first.is_constant() && second.is_constant();
+        let differ = |first: Value, second: Value| {
+            first != second && first.is_constant() && second.is_constant()
+        };
         self.state.loads.retain(|known| {
             known.access.alias != access.alias
                 || differ(known.base, base)
                 || differ(known.index, index)
-                || (known.access.offset != access.offset && matches!(access.alias, Alias::Properties | Alias::Length | Alias::Internal))
+                || (known.access.offset != access.offset
+                    && matches!(
+                        access.alias,
+                        Alias::Properties | Alias::Length | Alias::Internal
+                    ))
         });
-        self.state.note_load(KnownLoad { base, index, access, value });
+        self.state.note_load(KnownLoad {
+            base,
+            index,
+            access,
+            value,
+        });
     }
 
     // ---- Shapes
@@ -139,7 +192,12 @@ impl Builder<'_> {
     pub(super) fn note_shapes(&mut self, object: Value, shapes: &[Tagged]) {
         let set = self.graph.shape_set(shapes);
         let is_stable = shapes.iter().all(|&shape| self.heap.is_stable(shape));
-        self.state.note_shapes(KnownShapes { object, set, is_stable, is_stale: false });
+        self.state.note_shapes(KnownShapes {
+            object,
+            set,
+            is_stable,
+            is_stale: false,
+        });
     }
 
     /// The shapes that a JavaScript object may have now. The code comes to rely on the answer.
@@ -147,17 +205,29 @@ impl Builder<'_> {
         let object = self.resolve(object);
         if let Some((kind, contents)) = self.contents(object) {
             let shape = contents.first().filter(|_| kind == VirtualKind::Words)?;
-            return self.as_object(*shape).map(|shape| Shapes::from_slice(&[shape]));
+            return self
+                .as_object(*shape)
+                .map(|shape| Shapes::from_slice(&[shape]));
         }
         let (shapes, is_stale) = match self.state.shapes_of(object) {
-            Some(known) => (Shapes::from_slice(self.graph.shapes(known.set)), known.is_stale),
+            Some(known) => (
+                Shapes::from_slice(self.graph.shapes(known.set)),
+                known.is_stale,
+            ),
             None => {
-                let shape = self.heap.shape_of(self.as_object(object).filter(|&object| self.heap.is_object(object))?);
-                self.heap.is_stable(shape).then(|| (Shapes::from_slice(&[shape]), true))?
+                let shape = self.heap.shape_of(
+                    self.as_object(object)
+                        .filter(|&object| self.heap.is_object(object))?,
+                );
+                self.heap
+                    .is_stable(shape)
+                    .then(|| (Shapes::from_slice(&[shape]), true))?
             }
         };
         if is_stale {
-            shapes.iter().for_each(|&shape| self.heap.assume(Fact::Stable(shape)));
+            shapes
+                .iter()
+                .for_each(|&shape| self.heap.assume(Fact::Stable(shape)));
         }
         Some(shapes)
     }
@@ -167,7 +237,10 @@ impl Builder<'_> {
         for &shape in shapes {
             self.heap.retain(shape);
         }
-        Question::new(Condition::HasShape(self.graph.shape_set(shapes)), &[self.resolve(object)])
+        Question::new(
+            Condition::HasShape(self.graph.shape_set(shapes)),
+            &[self.resolve(object)],
+        )
     }
 
     pub(super) fn check_shapes(&mut self, object: Value, shapes: &[Tagged]) -> Flow {
@@ -179,9 +252,13 @@ impl Builder<'_> {
     /// Notes that any object may have left this shape.
     pub(super) fn forget_shape(&mut self, from: Tagged) {
         self.state.writes.add(Writes::of(Alias::Shape));
-        self.state.loads.retain(|known| known.access.alias != Alias::Shape);
+        self.state
+            .loads
+            .retain(|known| known.access.alias != Alias::Shape);
         let graph = &self.graph;
-        self.state.shapes.retain(|known| !graph.shapes(known.set).contains(&from));
+        self.state
+            .shapes
+            .retain(|known| !graph.shapes(known.set).contains(&from));
     }
 
     /// `from` has the shapes that the object may have had.

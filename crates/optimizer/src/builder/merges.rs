@@ -87,7 +87,11 @@ impl Builder<'_> {
     pub(super) fn leave(&mut self) -> Edge {
         let block = self.graph.new_block();
         self.end_block(Op::Goto, &[], &[block]);
-        Edge { block, state: std::mem::take(&mut self.state), cause: Cause::Jump }
+        Edge {
+            block,
+            state: std::mem::take(&mut self.state),
+            cause: Cause::Jump,
+        }
     }
 
     pub(super) fn follow(&mut self, edge: Edge) {
@@ -119,7 +123,13 @@ impl Builder<'_> {
     }
 
     pub(super) fn form_of(&self, value: Value) -> Form {
-        let integer = || if self.range_of(value).is_within(Range::INDEX) { Form::Index } else { Form::Int32 };
+        let integer = || {
+            if self.range_of(value).is_within(Range::INDEX) {
+                Form::Index
+            } else {
+                Form::Int32
+            }
+        };
         match self.representation(value) {
             Representation::Uint32 if integer() != Form::Index => Form::Uint32,
             Representation::Int32 | Representation::Uint32 => integer(),
@@ -154,7 +164,9 @@ impl Builder<'_> {
             return Ok(());
         }
         for edge in &mut edges {
-            edge.state.snapshots = self.reachable_snapshots(&edge.state, &[&edge.state.values]).into_vec();
+            edge.state.snapshots = self
+                .reachable_snapshots(&edge.state, &[&edge.state.values])
+                .into_vec();
         }
         let escaping = self.escaping_at_merge(&edges);
         let mut columns = self.find_columns(&edges, &escaping);
@@ -185,17 +197,26 @@ impl Builder<'_> {
     fn read_place(&self, state: &State, place: Place) -> Value {
         match place {
             Place::Value(index) => state.values[index],
-            Place::Field(object, index) => self.graph.inputs(self.snapshot_in(state, object))[index],
+            Place::Field(object, index) => {
+                self.graph.inputs(self.snapshot_in(state, object))[index]
+            }
         }
     }
 
     /// The values, and the fields of virtual objects outside `escaping`, that need phis.
     fn differing_places(&self, edges: &[Edge], escaping: &[Value]) -> Vec<Place> {
         let first = &edges[0].state;
-        let fields = first.snapshots.iter().map(|&snapshot| self.graph.inputs(snapshot));
+        let fields = first
+            .snapshots
+            .iter()
+            .map(|&snapshot| self.graph.inputs(snapshot));
         let fields = fields
             .filter(|inputs| !escaping.contains(&inputs[0]))
-            .filter(|inputs| edges.iter().all(|edge| self.snapshot_in(&edge.state, inputs[0]).is_some()))
+            .filter(|inputs| {
+                edges
+                    .iter()
+                    .all(|edge| self.snapshot_in(&edge.state, inputs[0]).is_some())
+            })
             .flat_map(|inputs| (1..inputs.len()).map(|index| Place::Field(inputs[0], index)));
         let differs = |&place: &Place| {
             let value = self.read_place(first, place);
@@ -206,7 +227,11 @@ impl Builder<'_> {
                     is_thrown || self.read_place(&edge.state, place) != value
                 })
         };
-        (0..first.values.len()).map(Place::Value).chain(fields).filter(differs).collect()
+        (0..first.values.len())
+            .map(Place::Value)
+            .chain(fields)
+            .filter(differs)
+            .collect()
     }
 
     /// An object stays virtual only if every edge has it in the same places, with the same shape.
@@ -220,7 +245,9 @@ impl Builder<'_> {
             let mut found = Values::new();
             for place in self.differing_places(edges, &escaping) {
                 match place {
-                    Place::Field(object, 1) if self.has_shape_word(&edges[0].state, object) => found.push(object),
+                    Place::Field(object, 1) if self.has_shape_word(&edges[0].state, object) => {
+                        found.push(object)
+                    }
                     _ => found.extend(edges.iter().map(|edge| self.read_place(&edge.state, place))),
                 }
             }
@@ -251,9 +278,18 @@ impl Builder<'_> {
             range: None,
             shapes: None,
         };
-        let mut columns: Vec<Column> = self.differing_places(edges, escaping).into_iter().map(column).collect();
-        for edge in edges.iter().filter(|_| !columns.is_empty()).collect::<SmallVec<[_; 4]>>() {
-            self.knowledge.enter(&self.graph, self.graph.block(edge.block).predecessors[0]);
+        let mut columns: Vec<Column> = self
+            .differing_places(edges, escaping)
+            .into_iter()
+            .map(column)
+            .collect();
+        for edge in edges
+            .iter()
+            .filter(|_| !columns.is_empty())
+            .collect::<SmallVec<[_; 4]>>()
+        {
+            self.knowledge
+                .enter(&self.graph, self.graph.block(edge.block).predecessors[0]);
             for column in &mut columns {
                 let value = self.read_place(&edge.state, column.place);
                 column.form = column.form.join(self.form_of(value));
@@ -291,9 +327,17 @@ impl Builder<'_> {
             let all = [self.graph.shapes(first.set), self.graph.shapes(second.set)].concat();
             self.graph.shape_set(&all)
         };
-        let (is_stable, is_stale) = (first.is_stable && second.is_stable, first.is_stale || second.is_stale);
+        let (is_stable, is_stale) = (
+            first.is_stable && second.is_stable,
+            first.is_stale || second.is_stale,
+        );
         let is_useful = self.graph.shapes(set).len() <= 8 && (is_stable || !is_stale);
-        is_useful.then_some(KnownShapes { object: first.object, set, is_stable, is_stale })
+        is_useful.then_some(KnownShapes {
+            object: first.object,
+            set,
+            is_stable,
+            is_stale,
+        })
     }
 
     fn intersect(&mut self, merged: &mut State, other: &State) {
@@ -304,11 +348,15 @@ impl Builder<'_> {
         let mut at = 0;
         merged.loads.retain(|known| {
             // Both keep their facts in the order of learning them.
-            let found = other.loads[at..].iter().position(|candidate| candidate == known);
+            let found = other.loads[at..]
+                .iter()
+                .position(|candidate| candidate == known);
             found.inspect(|skipped| at += skipped + 1).is_some()
         });
         merged.shapes.retain_mut(|known| {
-            let joined = other.shapes_of(known.object).and_then(|shapes| self.join_shapes(*known, shapes));
+            let joined = other
+                .shapes_of(known.object)
+                .and_then(|shapes| self.join_shapes(*known, shapes));
             joined.inspect(|&joined| *known = joined).is_some()
         });
     }
@@ -316,17 +364,24 @@ impl Builder<'_> {
     fn place_phis(&mut self, columns: &[Column]) {
         let mut results = Values::new();
         for (index, column) in columns.iter().enumerate() {
-            let twin = columns[..index].iter().position(|other| other.inputs == column.inputs);
+            let twin = columns[..index]
+                .iter()
+                .position(|other| other.inputs == column.inputs);
             results.push(match twin {
                 Some(twin) => results[twin],
                 None if column.inputs.contains(&Value::NONE) => Value::NONE,
-                None if column.inputs.iter().all(|&input| input == column.inputs[0]) => column.inputs[0],
+                None if column.inputs.iter().all(|&input| input == column.inputs[0]) => {
+                    column.inputs[0]
+                }
                 None => {
                     let phi = self.append(Op::Phi(column.representation()), &column.inputs);
                     self.declare(phi, column.kind);
                     self.declare_range(phi, column.range.unwrap_or(Range::INT32));
                     if let Some(shapes) = column.shapes {
-                        self.state.note_shapes(KnownShapes { object: phi, ..shapes });
+                        self.state.note_shapes(KnownShapes {
+                            object: phi,
+                            ..shapes
+                        });
                     }
                     phi
                 }
@@ -343,6 +398,10 @@ impl Builder<'_> {
 
 impl Column {
     fn representation(&self) -> Representation {
-        if self.is_tagged { Representation::Tagged } else { self.form.representation() }
+        if self.is_tagged {
+            Representation::Tagged
+        } else {
+            self.form.representation()
+        }
     }
 }

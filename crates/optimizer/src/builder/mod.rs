@@ -92,28 +92,41 @@ pub fn build<'a>(view: &'a dyn HeapView, request: &Request) -> (Graph, Heap<'a>)
         assumptions: FxHashMap::default(),
         dispatches: Vec::new(),
         inlined_size: 0,
-        origin: Blame { site: request.site, offset: 0 },
+        origin: Blame {
+            site: request.site,
+            offset: 0,
+        },
     };
-    let function = builder.analyse(request.site).expect("a hot function has feedback");
+    let function = builder
+        .analyse(request.site)
+        .expect("a hot function has feedback");
     let entry = builder.graph.new_block();
     builder.bind(entry);
     builder.push_frame(function.clone(), 0, 1.0);
     builder.read_frame(&function, request);
-    builder.build_range(request.osr_offset.unwrap_or(0), function.bytecode.code.len() as u32);
+    builder.build_range(
+        request.osr_offset.unwrap_or(0),
+        function.bytecode.code.len() as u32,
+    );
     (builder.graph, builder.heap)
 }
 
 impl Builder<'_> {
     fn analyse(&mut self, site: Tagged) -> Option<Rc<Function>> {
         let heap = &self.heap;
-        self.functions.entry(site).or_insert_with(|| Function::analyse(heap, site).map(Rc::new)).clone()
+        self.functions
+            .entry(site)
+            .or_insert_with(|| Function::analyse(heap, site).map(Rc::new))
+            .clone()
     }
 
     /// Gives the registers the values that they have on entry.
     fn read_frame(&mut self, function: &Function, request: &Request) {
         let file = function.bytecode.registers;
         let start = request.osr_offset.unwrap_or(0);
-        for index in (0..file.count()).filter(|&index| function.liveness.before(start).has_index(index)) {
+        for index in
+            (0..file.count()).filter(|&index| function.liveness.before(start).has_index(index))
+        {
             let register = file.register_at(index);
             if request.osr_offset.is_some() || register.as_local().is_none() {
                 let slot = Op::FrameSlot(register.frame_offset(), Representation::Tagged);
@@ -138,7 +151,10 @@ impl Builder<'_> {
     }
 
     fn argument_count(&mut self) -> Value {
-        let count = self.pure(Op::FrameSlot(frame::ARGUMENT_COUNT, Representation::Int32), &[]);
+        let count = self.pure(
+            Op::FrameSlot(frame::ARGUMENT_COUNT, Representation::Int32),
+            &[],
+        );
         self.declare_range(count, Range::LENGTH);
         count
     }
@@ -151,7 +167,11 @@ impl Builder<'_> {
 
     /// Appends an operation as it is, with the checkpoint if it needs one.
     fn append(&mut self, op: Op, inputs: &[Value]) -> Value {
-        let state = if op.may_deoptimize() { self.checkpoint() } else { Value::NONE };
+        let state = if op.may_deoptimize() {
+            self.checkpoint()
+        } else {
+            Value::NONE
+        };
         self.append_with_state(op, inputs, state)
     }
 
@@ -178,7 +198,9 @@ impl Builder<'_> {
     fn end_block(&mut self, op: Op, inputs: &[Value], successors: &[BlockId]) {
         let block = self.block.expect("a block is open");
         self.append(op, inputs);
-        successors.iter().for_each(|&successor| self.graph.add_edge(block, successor));
+        successors
+            .iter()
+            .for_each(|&successor| self.graph.add_edge(block, successor));
     }
 
     fn deoptimize<T>(&mut self, reason: Reason) -> Flow<T> {
@@ -197,7 +219,11 @@ impl Builder<'_> {
 
     /// For a bytecode that has no feedback: leaves it to the interpreter, unless that has been tried.
     fn never_ran(&mut self, reason: Reason) -> Flow {
-        if self.may_speculate() { self.deoptimize(reason) } else { Ok(()) }
+        if self.may_speculate() {
+            self.deoptimize(reason)
+        } else {
+            Ok(())
+        }
     }
 
     // ---- Constants
@@ -208,7 +234,11 @@ impl Builder<'_> {
         }
         let index = self.heap.retain(value);
         let is_old = self.heap.is_old(value);
-        self.graph.constant(if is_old { Constant::Tagged(value) } else { Constant::Young(index) })
+        self.graph.constant(if is_old {
+            Constant::Tagged(value)
+        } else {
+            Constant::Young(index)
+        })
     }
 
     fn undefined(&mut self) -> Value {
@@ -216,7 +246,11 @@ impl Builder<'_> {
     }
 
     fn boolean(&mut self, value: bool) -> Value {
-        self.constant(if value { immortal::TRUE } else { immortal::FALSE })
+        self.constant(if value {
+            immortal::TRUE
+        } else {
+            immortal::FALSE
+        })
     }
 
     fn smi(&mut self, value: i32) -> Value {
@@ -279,12 +313,15 @@ impl Builder<'_> {
     }
 
     fn feedback(&self, slot: Slot, word: i32) -> Tagged {
-        self.heap.field(self.function().vector, Function::slot_offset(slot, word))
+        self.heap
+            .field(self.function().vector, Function::slot_offset(slot, word))
     }
 
     fn slot_address(&mut self, slot: Slot) -> Value {
         let start = self.function().vector.0 - 1;
-        self.graph.constant(Constant::CageAddress(start + Function::slot_offset(slot, 0) as u32))
+        self.graph.constant(Constant::CageAddress(
+            start + Function::slot_offset(slot, 0) as u32,
+        ))
     }
 
     fn vector(&mut self) -> Value {
@@ -292,7 +329,9 @@ impl Builder<'_> {
     }
 
     fn pool_constant(&mut self, index: ConstantIndex) -> Value {
-        let pool = self.heap.field(self.function().vector, layout::FeedbackVector::constants);
+        let pool = self
+            .heap
+            .field(self.function().vector, layout::FeedbackVector::constants);
         self.constant(self.heap.item(pool, index.0 as i32))
     }
 }

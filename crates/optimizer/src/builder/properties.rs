@@ -41,8 +41,18 @@ impl Builder<'_> {
             Tagged::ZERO => Some(Vec::new()),
             immortal::MEGAMORPHIC => None,
             immortal::POLYMORPHIC => {
-                let pair = |index| (self.heap.item(handler, 2 * index), self.heap.item(handler, 2 * index + 1));
-                Some((0..self.heap.length(handler)).map(pair).filter(|(shape, _)| !shape.is_smi()).collect())
+                let pair = |index| {
+                    (
+                        self.heap.item(handler, 2 * index),
+                        self.heap.item(handler, 2 * index + 1),
+                    )
+                };
+                Some(
+                    (0..self.heap.length(handler))
+                        .map(pair)
+                        .filter(|(shape, _)| !shape.is_smi())
+                        .collect(),
+                )
             }
             shape => Some(vec![(shape, handler)]),
         }
@@ -54,7 +64,12 @@ impl Builder<'_> {
     }
 
     /// The shapes to compile an access for, if any.
-    fn receiver_shapes(&mut self, object: Value, slot: Slot, reason: Reason) -> Flow<Option<Shapes>> {
+    fn receiver_shapes(
+        &mut self,
+        object: Value,
+        slot: Slot,
+        reason: Reason,
+    ) -> Flow<Option<Shapes>> {
         let cached = self.cached_shapes(slot);
         if cached.as_ref().is_some_and(Vec::is_empty) {
             self.never_ran(reason)?;
@@ -78,22 +93,33 @@ impl Builder<'_> {
         if self.is(object, Type::STRING) {
             return Ok(Some(Shapes::from_slice(&[immortal::ANY_STRING_SHAPE])));
         }
-        if let Some(constant) = self.as_object(object).filter(|&constant| self.heap.is_object(constant) && self.failures() == 0) {
+        if let Some(constant) = self
+            .as_object(object)
+            .filter(|&constant| self.heap.is_object(constant) && self.failures() == 0)
+        {
             shapes = Shapes::from_slice(&[self.heap.shape_of(constant)]);
         } else if migrates && !shapes.is_empty() && !shapes.iter().copied().any(is_primitive) {
             self.check_heap_object(object)?;
             let object = self.tagged(object);
             self.append(Op::Migrate, &[object]);
             self.state.forget(Writes::of(Alias::Properties));
- self.state.forget(Writes::of(Alias::Shape));
+            self.state.forget(Writes::of(Alias::Shape));
         }
         Ok((!shapes.is_empty()).then_some(shapes))
     }
 
     /// None unless every shape has a plan that can be compiled.
-    fn plan_cases(&mut self, shapes: &[Tagged], is_store: bool, plan: impl Fn(&Self, Tagged) -> Plan) -> Option<Vec<Case>> {
+    fn plan_cases(
+        &mut self,
+        shapes: &[Tagged],
+        is_store: bool,
+        plan: impl Fn(&Self, Tagged) -> Plan,
+    ) -> Option<Vec<Case>> {
         let plans: Vec<Plan> = shapes.iter().map(|&shape| plan(self, shape)).collect();
-        if !plans.iter().all(|plan| self.can_compile(&plan.action, is_store)) {
+        if !plans
+            .iter()
+            .all(|plan| self.can_compile(&plan.action, is_store))
+        {
             return None;
         }
         let mut cases: Vec<Case> = Vec::new();
@@ -101,16 +127,23 @@ impl Builder<'_> {
             if validity.is_some_and(|cell| !self.heap.assume_valid(cell)) {
                 return None;
             }
-            if let Action::Field(field) | Action::Transition { field, .. } = action && let Some(owner) = field.owner {
+            if let Action::Field(field) | Action::Transition { field, .. } = action
+                && let Some(owner) = field.owner
+            {
                 self.heap.assume(Fact::Field(owner));
             }
-            let mut others = cases.iter_mut().filter(|case| !is_primitive(shape) && !is_primitive(case.shapes[0]));
+            let mut others = cases
+                .iter_mut()
+                .filter(|case| !is_primitive(shape) && !is_primitive(case.shapes[0]));
             match others.find_map(|case| Some((share(&case.action, &action, is_store)?, case))) {
                 Some((shared, case)) => {
                     case.action = shared;
                     case.shapes.push(shape);
                 }
-                None => cases.push(Case { shapes: Shapes::from_slice(&[shape]), action }),
+                None => cases.push(Case {
+                    shapes: Shapes::from_slice(&[shape]),
+                    action,
+                }),
             }
         }
         Some(cases)
@@ -120,15 +153,25 @@ impl Builder<'_> {
         match *action {
             Action::Cell(cell) if is_store => self.can_store_cell(cell),
             Action::Cell(cell) => self.can_load_cell(cell),
-            Action::CellAccessor(cell) => self.heap.is_a(self.heap.field(cell, layout::PropertyCell::value), InstanceType::AccessorPair),
-            Action::Transition { shape, .. } => !self.heap.flags(shape).contains(ShapeFlags::DEPRECATED),
+            Action::CellAccessor(cell) => self.heap.is_a(
+                self.heap.field(cell, layout::PropertyCell::value),
+                InstanceType::AccessorPair,
+            ),
+            Action::Transition { shape, .. } => {
+                !self.heap.flags(shape).contains(ShapeFlags::DEPRECATED)
+            }
             Action::Dictionary(_) | Action::Generic => false,
             _ => true,
         }
     }
 
     /// Picks a case by the receiver's shape, and deoptimises if there is none.
-    pub(super) fn dispatch<T>(&mut self, object: Value, mut cases: Vec<Case<T>>, mut build: impl FnMut(&mut Self, &Case<T>) -> Flow<Value>) -> Flow<Value> {
+    pub(super) fn dispatch<T>(
+        &mut self,
+        object: Value,
+        mut cases: Vec<Case<T>>,
+        mut build: impl FnMut(&mut Self, &Case<T>) -> Flow<Value>,
+    ) -> Flow<Value> {
         cases.sort_by_key(|case| !is_primitive(case.shapes[0]));
         if let [case] = &cases[..] {
             let question = self.case_question(object, case)?;
@@ -177,44 +220,99 @@ impl Builder<'_> {
         }
         let is_megamorphic = self.feedback(slot, access::SHAPE) == immortal::MEGAMORPHIC;
         let inputs = [self.tagged(object), self.slot_address(slot)];
-        Ok(self.call(Callee::Stub(if is_megamorphic { Stub::GetNamedMegamorphic } else { Stub::GetNamed }), &inputs))
+        Ok(self.call(
+            Callee::Stub(if is_megamorphic {
+                Stub::GetNamedMegamorphic
+            } else {
+                Stub::GetNamed
+            }),
+            &inputs,
+        ))
     }
 
-    pub(super) fn get_from_super(&mut self, start: Value, receiver: Value, slot: Slot) -> Flow<Value> {
+    pub(super) fn get_from_super(
+        &mut self,
+        start: Value,
+        receiver: Value,
+        slot: Slot,
+    ) -> Flow<Value> {
         let key = self.feedback(slot, access::KEY);
         let cases = self.load_cases(start, key, slot, Reason::NoNamedFeedback)?;
-        if let Some(cases) = cases.filter(|cases| cases.iter().all(|case| case.action != Action::TypedArrayLength)) {
+        if let Some(cases) = cases.filter(|cases| {
+            cases
+                .iter()
+                .all(|case| case.action != Action::TypedArrayLength)
+        }) {
             return self.load_by_cases(start, receiver, key, cases);
         }
-        let inputs = [self.tagged(start), self.slot_address(slot), self.tagged(receiver)];
+        let inputs = [
+            self.tagged(start),
+            self.slot_address(slot),
+            self.tagged(receiver),
+        ];
         Ok(self.call(Callee::Stub(Stub::GetNamedFromSuper), &inputs))
     }
 
-    pub(super) fn load_cases(&mut self, object: Value, key: Tagged, slot: Slot, reason: Reason) -> Flow<Option<Vec<Case>>> {
+    pub(super) fn load_cases(
+        &mut self,
+        object: Value,
+        key: Tagged,
+        slot: Slot,
+        reason: Reason,
+    ) -> Flow<Option<Vec<Case>>> {
         let realm = self.function().realm;
         let shapes = self.receiver_shapes(object, slot, reason)?;
-        Ok(shapes.and_then(|shapes| self.plan_cases(&shapes, false, |this, shape| this.heap.plan_load(realm, shape, key))))
+        Ok(shapes.and_then(|shapes| {
+            self.plan_cases(&shapes, false, |this, shape| {
+                this.heap.plan_load(realm, shape, key)
+            })
+        }))
     }
 
-    pub(super) fn load_by_cases(&mut self, object: Value, receiver: Value, key: Tagged, cases: Vec<Case>) -> Flow<Value> {
+    pub(super) fn load_by_cases(
+        &mut self,
+        object: Value,
+        receiver: Value,
+        key: Tagged,
+        cases: Vec<Case>,
+    ) -> Flow<Value> {
         let mut methods = Vec::new();
         let count = cases.len();
         let value = self.dispatch(object, cases, |this, case| {
             let value = this.load_property(object, receiver, key, case)?;
-            let method = this.as_object(value).filter(|&method| this.heap.is_a(method, InstanceType::Function));
-            methods.extend(method.map(|method| Case { shapes: case.shapes.clone(), action: method }));
+            let method = this
+                .as_object(value)
+                .filter(|&method| this.heap.is_a(method, InstanceType::Function));
+            methods.extend(method.map(|method| Case {
+                shapes: case.shapes.clone(),
+                action: method,
+            }));
             Ok(value)
         })?;
         if count > 1 && methods.len() == count {
-            self.note_dispatch(Dispatch { callee: value, receiver: object, cases: methods });
+            self.note_dispatch(Dispatch {
+                callee: value,
+                receiver: object,
+                cases: methods,
+            });
         }
         Ok(value)
     }
 
-    fn load_property(&mut self, object: Value, receiver: Value, key: Tagged, case: &Case) -> Flow<Value> {
+    fn load_property(
+        &mut self,
+        object: Value,
+        receiver: Value,
+        key: Tagged,
+        case: &Case,
+    ) -> Flow<Value> {
         Ok(match case.action {
             Action::Field(field) if field.owner.is_none() => {
-                let alias = if field.is_constant { Alias::Immutable } else { Alias::Length };
+                let alias = if field.is_constant {
+                    Alias::Immutable
+                } else {
+                    Alias::Length
+                };
                 match field.representation {
                     Representation::Smi => self.load_length(object, field.offset, alias),
                     _ => self.load(object, Access::tagged(field.offset, alias)),
@@ -223,15 +321,21 @@ impl Builder<'_> {
             Action::Field(field) => self.load_field(object, key, field),
             Action::Cell(cell) => self.load_cell(cell),
             Action::CellAccessor(_) | Action::FieldAccessor(_) => {
-                let getter = self.accessor(object, key, &case.action, layout::AccessorPair::getter)?;
+                let getter =
+                    self.accessor(object, key, &case.action, layout::AccessorPair::getter)?;
                 self.call_accessor(getter, &[receiver], Resume::After)?
             }
             Action::FunctionPrototype => {
-                let constant = self.as_object(object).and_then(|function| self.assume_prototype(function));
+                let constant = self
+                    .as_object(object)
+                    .and_then(|function| self.assume_prototype(function));
                 if let Some(prototype) = constant {
                     return Ok(self.constant(prototype));
                 }
-                let prototype = self.load(object, Access::tagged(layout::Constructor::prototype, Alias::Internal));
+                let prototype = self.load(
+                    object,
+                    Access::tagged(layout::Constructor::prototype, Alias::Internal),
+                );
                 let is_hole = self.is_constant(prototype, immortal::HOLE);
                 self.guard(is_hole, false, Reason::Hole)?;
                 prototype
@@ -244,7 +348,14 @@ impl Builder<'_> {
     fn accessor(&mut self, object: Value, key: Tagged, action: &Action, half: i32) -> Flow<Value> {
         let pair = match *action {
             Action::CellAccessor(cell) => self.load_cell(cell),
-            Action::FieldAccessor(field) => self.load_field(object, key, Field { is_constant: false, ..field }),
+            Action::FieldAccessor(field) => self.load_field(
+                object,
+                key,
+                Field {
+                    is_constant: false,
+                    ..field
+                },
+            ),
             _ => unreachable!("{action:?} has no accessor"),
         };
         let function = self.load_immutable(pair, half);
@@ -255,27 +366,60 @@ impl Builder<'_> {
 
     fn call_accessor(&mut self, callee: Value, arguments: &[Value], resume: Resume) -> Flow<Value> {
         let (new_target, frequency) = (self.undefined(), self.frame().frequency);
-        self.call_value(Call { callee, new_target, arguments: Values::from_slice(arguments), frequency, resume })
+        self.call_value(Call {
+            callee,
+            new_target,
+            arguments: Values::from_slice(arguments),
+            frequency,
+            resume,
+        })
     }
 
     fn field_holder(&mut self, object: Value, field: Field) -> Value {
-        if field.is_out_of_line { self.load(object, PROPERTIES) } else { object }
+        if field.is_out_of_line {
+            self.load(object, PROPERTIES)
+        } else {
+            object
+        }
     }
 
     fn load_field(&mut self, object: Value, key: Tagged, field: Field) -> Value {
-        let alias = if field.is_constant { Alias::ConstantProperty(key.0) } else { Alias::Property(key.0) };
+        let alias = if field.is_constant {
+            Alias::ConstantProperty(key.0)
+        } else {
+            Alias::Property(key.0)
+        };
         let holder = match self.as_object(object) {
-            Some(constant) if field.is_constant && field.is_out_of_line => self.constant(self.heap.field(constant, layout::Object::properties)),
+            Some(constant) if field.is_constant && field.is_out_of_line => {
+                self.constant(self.heap.field(constant, layout::Object::properties))
+            }
             _ => self.field_holder(object, field),
         };
         if field.representation == Representation::Double {
-            let number = self.load(holder, Access::tagged(field.offset, if field.is_constant { alias } else { Alias::Properties }));
-            return self.load(number, Access::new(MemoryType::Float64, layout::HeapNumber::value, alias));
+            let number = self.load(
+                holder,
+                Access::tagged(
+                    field.offset,
+                    if field.is_constant {
+                        alias
+                    } else {
+                        Alias::Properties
+                    },
+                ),
+            );
+            return self.load(
+                number,
+                Access::new(MemoryType::Float64, layout::HeapNumber::value, alias),
+            );
         }
         let value = self.load(holder, Access::tagged(field.offset, alias));
         match field.representation {
             Representation::Smi => self.declare(value, Type::SMI),
-            Representation::HeapObject if self.representation(value) == upshift_ir::Representation::Tagged => self.declare(value, !Type::SMI),
+            Representation::HeapObject
+                if self.representation(value) == upshift_ir::Representation::Tagged =>
+            {
+                self.declare(value, !Type::SMI)
+            }
             _ => value,
         }
     }
@@ -283,13 +427,31 @@ impl Builder<'_> {
     pub(super) fn typed_array_length(&mut self, array: Value) -> Flow<Value> {
         if self.heap.has_detached_buffers() {
             let buffer = self.load_immutable(array, layout::TypedArray::buffer);
-            let flags = self.load(buffer, Access::new(MemoryType::Int32, layout::ArrayBuffer::flags, Alias::Internal));
+            let flags = self.load(
+                buffer,
+                Access::new(
+                    MemoryType::Int32,
+                    layout::ArrayBuffer::flags,
+                    Alias::Internal,
+                ),
+            );
             let detached = self.int32(layout::buffer_flags::DETACHED as i32);
-            self.guard(Question::new(Condition::AnyBits, &[flags, detached]), false, Reason::OutOfBounds)?;
+            self.guard(
+                Question::new(Condition::AnyBits, &[flags, detached]),
+                false,
+                Reason::OutOfBounds,
+            )?;
         } else {
             self.heap.assume(Fact::NoDetachedBuffers);
         }
-        let length = self.load(array, Access::new(MemoryType::Int32, layout::TypedArray::length, Alias::Immutable));
+        let length = self.load(
+            array,
+            Access::new(
+                MemoryType::Int32,
+                layout::TypedArray::length,
+                Alias::Immutable,
+            ),
+        );
         self.declare_range(length, Range::INDEX);
         Ok(length)
     }
@@ -310,29 +472,61 @@ impl Builder<'_> {
             return self.store_by_cases(object, key, value, cases);
         }
         let is_megamorphic = self.feedback(slot, access::SHAPE) == immortal::MEGAMORPHIC;
-        let inputs = [self.tagged(object), self.slot_address(slot), self.tagged(value)];
-        self.call(Callee::Stub(if is_megamorphic { Stub::SetNamedMegamorphic } else { Stub::SetNamed }), &inputs);
+        let inputs = [
+            self.tagged(object),
+            self.slot_address(slot),
+            self.tagged(value),
+        ];
+        self.call(
+            Callee::Stub(if is_megamorphic {
+                Stub::SetNamedMegamorphic
+            } else {
+                Stub::SetNamed
+            }),
+            &inputs,
+        );
         Ok(())
     }
 
-    pub(super) fn store_cases(&mut self, object: Value, key: Tagged, slot: Slot, reason: Reason) -> Flow<Option<Vec<Case>>> {
+    pub(super) fn store_cases(
+        &mut self,
+        object: Value,
+        key: Tagged,
+        slot: Slot,
+        reason: Reason,
+    ) -> Flow<Option<Vec<Case>>> {
         let mode = self.store_mode(slot);
         let shapes = self.receiver_shapes(object, slot, reason)?;
-        Ok(shapes.and_then(|shapes| self.plan_cases(&shapes, true, |this, shape| this.heap.plan_store(shape, key, mode))))
+        Ok(shapes.and_then(|shapes| {
+            self.plan_cases(&shapes, true, |this, shape| {
+                this.heap.plan_store(shape, key, mode)
+            })
+        }))
     }
 
-    pub(super) fn store_by_cases(&mut self, object: Value, key: Tagged, value: Value, cases: Vec<Case>) -> Flow {
+    pub(super) fn store_by_cases(
+        &mut self,
+        object: Value,
+        key: Tagged,
+        value: Value,
+        cases: Vec<Case>,
+    ) -> Flow {
         let store = |this: &mut Self, case: &Case| {
             match case.action {
                 Action::Field(field) => this.store_field(object, key, field, value)?,
                 Action::Cell(cell) => this.store_cell(cell, value)?,
-                Action::Transition { shape, field, grows } => {
+                Action::Transition {
+                    shape,
+                    field,
+                    grows,
+                } => {
                     this.heap.assume(Fact::Current(shape));
                     this.add_field(object, key, field, grows, value)?;
                     this.store_shape(object, &case.shapes, shape);
                 }
                 _ => {
-                    let setter = this.accessor(object, key, &case.action, layout::AccessorPair::setter)?;
+                    let setter =
+                        this.accessor(object, key, &case.action, layout::AccessorPair::setter)?;
                     this.call_accessor(setter, &[object, value], Resume::AfterStore)?;
                 }
             }
@@ -342,12 +536,20 @@ impl Builder<'_> {
     }
 
     /// Checks that a value suits a field. For a Double field it gives the number, unboxed.
-    pub(super) fn field_value(&mut self, value: Value, representation: Representation) -> Flow<Value> {
+    pub(super) fn field_value(
+        &mut self,
+        value: Value,
+        representation: Representation,
+    ) -> Flow<Value> {
         match representation {
             Representation::Smi => self.checked_smi(value),
             Representation::Double => self.checked_float64(value, false),
             Representation::HeapObject => {
-                let value = if self.is_virtual(value) { value } else { self.tagged(value) };
+                let value = if self.is_virtual(value) {
+                    value
+                } else {
+                    self.tagged(value)
+                };
                 self.check_heap_object(value).map(|()| value)
             }
             Representation::Tagged => Ok(value),
@@ -355,10 +557,16 @@ impl Builder<'_> {
     }
 
     /// What a new field starts with.
-    pub(super) fn initial_field_value(&mut self, value: Value, representation: Representation) -> Flow<Value> {
+    pub(super) fn initial_field_value(
+        &mut self,
+        value: Value,
+        representation: Representation,
+    ) -> Flow<Value> {
         let value = self.field_value(value, representation)?;
         Ok(match representation {
-            Representation::Double => self.new_virtual(VirtualKind::Number, &[value], Type::HEAP_NUMBER, false),
+            Representation::Double => {
+                self.new_virtual(VirtualKind::Number, &[value], Type::HEAP_NUMBER, false)
+            }
             _ => value,
         })
     }
@@ -368,34 +576,66 @@ impl Builder<'_> {
         let (holder, alias) = (self.field_holder(object, field), Alias::Property(key.0));
         if field.representation == Representation::Double {
             let number = self.load(holder, Access::tagged(field.offset, Alias::Properties));
-            self.store(number, Access::new(MemoryType::Float64, layout::HeapNumber::value, alias), value);
+            self.store(
+                number,
+                Access::new(MemoryType::Float64, layout::HeapNumber::value, alias),
+                value,
+            );
         } else {
             self.store(holder, Access::tagged(field.offset, alias), value);
         }
         Ok(())
     }
 
-    fn add_field(&mut self, object: Value, key: Tagged, field: Field, grows: bool, value: Value) -> Flow {
+    fn add_field(
+        &mut self,
+        object: Value,
+        key: Tagged,
+        field: Field,
+        grows: bool,
+        value: Value,
+    ) -> Flow {
         let value = self.initial_field_value(value, field.representation)?;
-        let holder = if grows { self.grow_properties(object, field.offset) } else { self.field_holder(object, field) };
-        let alias = if field.is_constant { Alias::ConstantProperty(key.0) } else { Alias::Property(key.0) };
+        let holder = if grows {
+            self.grow_properties(object, field.offset)
+        } else {
+            self.field_holder(object, field)
+        };
+        let alias = if field.is_constant {
+            Alias::ConstantProperty(key.0)
+        } else {
+            Alias::Property(key.0)
+        };
         self.store(holder, Access::tagged(field.offset, alias), value);
         Ok(())
     }
 
     fn grow_properties(&mut self, object: Value, offset: i32) -> Value {
-        let old = self.contents(self.resolve(object)).map(|(_, contents)| contents[1]);
+        let old = self
+            .contents(self.resolve(object))
+            .map(|(_, contents)| contents[1]);
         let mut contents = match old.map(|old| (self.as_tagged(old), self.contents(old))) {
             Some((_, Some((_, contents)))) => Values::from_slice(contents),
-            Some((Some(Tagged::ZERO), _)) => Values::from_slice(&[self.constant(immortal::shape(InstanceType::PropertyArray)), self.smi(0), self.smi(0)]),
+            Some((Some(Tagged::ZERO), _)) => Values::from_slice(&[
+                self.constant(immortal::shape(InstanceType::PropertyArray)),
+                self.smi(0),
+                self.smi(0),
+            ]),
             _ => {
                 let inputs = [object, self.int32(offset)];
-                let grown = self.call_without_state(Callee::Leaf(Entry::GrowProperties), &inputs, Type::INTERNAL);
+                let grown = self.call_without_state(
+                    Callee::Leaf(Entry::GrowProperties),
+                    &inputs,
+                    Type::INTERNAL,
+                );
                 self.note_written(object, PROPERTIES, grown);
                 return grown;
             }
         };
-        contents.resize(contents.len() + layout::PROPERTY_ARRAY_STEP as usize, self.smi(0));
+        contents.resize(
+            contents.len() + layout::PROPERTY_ARRAY_STEP as usize,
+            self.smi(0),
+        );
         contents[1] = self.smi(contents.len() as i32 - layout::PropertyArray::SIZE / 4);
         let grown = self.new_virtual(VirtualKind::Words, &contents, Type::INTERNAL, false);
         self.store(object, PROPERTIES, grown);
@@ -403,7 +643,11 @@ impl Builder<'_> {
     }
 
     pub(super) fn test_in(&mut self, object: Value, key: Value, slot: Slot) -> Flow<Value> {
-        let inputs = [self.tagged(object), self.slot_address(slot), self.tagged(key)];
+        let inputs = [
+            self.tagged(object),
+            self.slot_address(slot),
+            self.tagged(key),
+        ];
         let result = self.call(Callee::Stub(Stub::TestIn), &inputs);
         Ok(self.declare(result, Type::BOOLEAN))
     }
@@ -414,7 +658,10 @@ fn share(first: &Action, second: &Action, is_store: bool) -> Option<Action> {
     let (&Action::Field(first), &Action::Field(second)) = (first, second) else {
         return (first == second).then(|| first.clone());
     };
-    let is_exact = is_store || [first, second].iter().any(|field| field.representation == Representation::Double);
+    let is_exact = is_store
+        || [first, second]
+            .iter()
+            .any(|field| field.representation == Representation::Double);
     let can_share = (first.offset, first.is_out_of_line) == (second.offset, second.is_out_of_line)
         && first.owner.is_some() == second.owner.is_some()
         && (!is_exact || first.representation == second.representation);

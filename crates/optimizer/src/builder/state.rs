@@ -98,7 +98,10 @@ fn push_bounded<T>(facts: &mut Vec<T>, fact: T) {
 
 impl State {
     pub fn shapes_of(&self, object: Value) -> Option<KnownShapes> {
-        self.shapes.iter().rfind(|known| known.object == object).copied()
+        self.shapes
+            .iter()
+            .rfind(|known| known.object == object)
+            .copied()
     }
 
     pub fn note_shapes(&mut self, known: KnownShapes) {
@@ -107,7 +110,9 @@ impl State {
     }
 
     pub fn find_load(&self, base: Value, index: Value, access: Access) -> Option<Value> {
-        let is_same = |known: &&KnownLoad| known.base == base && known.access == access && known.index == index;
+        let is_same = |known: &&KnownLoad| {
+            known.base == base && known.access == access && known.index == index
+        };
         self.loads.iter().rfind(is_same).map(|known| known.value)
     }
 
@@ -117,7 +122,8 @@ impl State {
 
     pub fn forget(&mut self, writes: Writes) {
         self.writes.add(writes);
-        self.loads.retain(|known| !writes.touches(known.access.alias));
+        self.loads
+            .retain(|known| !writes.touches(known.access.alias));
         if writes.touches(Alias::Shape) {
             self.shapes.retain_mut(|known| {
                 known.is_stale = true;

@@ -16,7 +16,10 @@ use crate::types::Type;
 const MOST_VIRTUAL_SLOTS: u32 = 40;
 
 fn variable(index: u32) -> Access {
-    Access::tagged(layout::Context::SIZE + 4 * index as i32, Alias::Variable(index))
+    Access::tagged(
+        layout::Context::SIZE + 4 * index as i32,
+        Alias::Variable(index),
+    )
 }
 
 fn cell_value(cell: Tagged) -> Access {
@@ -24,17 +27,26 @@ fn cell_value(cell: Tagged) -> Access {
 }
 
 fn cell_number(cell: Tagged) -> Access {
-    Access::new(MemoryType::Float64, layout::PropertyCell::number, Alias::Cell(cell.0))
+    Access::new(
+        MemoryType::Float64,
+        layout::PropertyCell::number,
+        Alias::Cell(cell.0),
+    )
 }
 
 impl Builder<'_> {
     pub(super) fn context_at(&mut self, depth: u32) -> Value {
-        (0..depth).fold(self.get(Register::CONTEXT), |context, _| self.load_immutable(context, layout::Context::parent))
+        (0..depth).fold(self.get(Register::CONTEXT), |context, _| {
+            self.load_immutable(context, layout::Context::parent)
+        })
     }
 
     pub(super) fn load_variable(&mut self, depth: u32, index: u32, is_immutable: bool) -> Value {
         let (context, access) = (self.context_at(depth), variable(index));
-        let settled = self.as_object(context).filter(|_| is_immutable).map(|context| self.heap.field(context, access.offset));
+        let settled = self
+            .as_object(context)
+            .filter(|_| is_immutable)
+            .map(|context| self.heap.field(context, access.offset));
         match settled {
             Some(immortal::HOLE | immortal::UNDEFINED) | None => self.load(context, access),
             Some(value) => self.constant(value),
@@ -47,27 +59,54 @@ impl Builder<'_> {
     }
 
     fn new_context(&mut self, parent: Value, slots: &[Value]) -> Value {
-        let header = [self.constant(immortal::shape(InstanceType::Context)), self.smi(slots.len() as i32), parent];
-        self.new_virtual(VirtualKind::Words, &[&header, slots].concat(), Type::INTERNAL, false)
+        let header = [
+            self.constant(immortal::shape(InstanceType::Context)),
+            self.smi(slots.len() as i32),
+            parent,
+        ];
+        self.new_virtual(
+            VirtualKind::Words,
+            &[&header, slots].concat(),
+            Type::INTERNAL,
+            false,
+        )
     }
 
     pub(super) fn create_context(&mut self, slots: u32, holes: u32) -> Value {
         let parent = self.get(Register::CONTEXT);
         if slots > MOST_VIRTUAL_SLOTS {
             let inputs = [parent, self.int32(slots as i32), self.int32(holes as i32)];
-            return self.call_without_state(Callee::Stub(Stub::CreateContext), &inputs, Type::INTERNAL);
+            return self.call_without_state(
+                Callee::Stub(Stub::CreateContext),
+                &inputs,
+                Type::INTERNAL,
+            );
         }
-        let initial = |index| if index < holes { immortal::HOLE } else { immortal::UNDEFINED };
-        let slots: Values = (0..slots).map(|index| self.constant(initial(index))).collect();
+        let initial = |index| {
+            if index < holes {
+                immortal::HOLE
+            } else {
+                immortal::UNDEFINED
+            }
+        };
+        let slots: Values = (0..slots)
+            .map(|index| self.constant(initial(index)))
+            .collect();
         self.new_context(parent, &slots)
     }
 
     pub(super) fn clone_context(&mut self, slots: u32) -> Value {
         let context = self.get(Register::CONTEXT);
         if slots > MOST_VIRTUAL_SLOTS {
-            return self.call_without_state(Callee::Stub(Stub::CloneContext), &[context], Type::INTERNAL);
+            return self.call_without_state(
+                Callee::Stub(Stub::CloneContext),
+                &[context],
+                Type::INTERNAL,
+            );
         }
-        let slots: Values = (0..slots).map(|index| self.load(context, variable(index))).collect();
+        let slots: Values = (0..slots)
+            .map(|index| self.load(context, variable(index)))
+            .collect();
         let parent = self.context_at(1);
         self.new_context(parent, &slots)
     }
@@ -78,7 +117,8 @@ impl Builder<'_> {
 
     /// Whether `load_cell` may be used.
     pub(super) fn can_load_cell(&self, cell: Tagged) -> bool {
-        self.cell_state(cell) == CellState::Double || self.heap.field(cell, layout::PropertyCell::value) != immortal::HOLE
+        self.cell_state(cell) == CellState::Double
+            || self.heap.field(cell, layout::PropertyCell::value) != immortal::HOLE
     }
 
     pub(super) fn load_cell(&mut self, cell: Tagged) -> Value {
@@ -86,17 +126,30 @@ impl Builder<'_> {
         let holder = self.constant(cell);
         match self.cell_state(cell) {
             CellState::Double => self.load(holder, cell_number(cell)),
-            CellState::Constant | CellState::Initial => self.constant(self.heap.field(cell, layout::PropertyCell::value)),
+            CellState::Constant | CellState::Initial => {
+                self.constant(self.heap.field(cell, layout::PropertyCell::value))
+            }
             state => {
                 let value = self.load(holder, cell_value(cell));
-                self.declare(value, if state == CellState::Smi { Type::SMI } else { !Type::HOLE })
+                self.declare(
+                    value,
+                    if state == CellState::Smi {
+                        Type::SMI
+                    } else {
+                        !Type::HOLE
+                    },
+                )
             }
         }
     }
 
     /// Whether `store_cell` may be used.
     pub(super) fn can_store_cell(&self, cell: Tagged) -> bool {
-        let is_writable = self.heap.half_word(cell, layout::PropertyCell::is_read_only) == 0 && self.can_load_cell(cell);
+        let is_writable = self
+            .heap
+            .half_word(cell, layout::PropertyCell::is_read_only)
+            == 0
+            && self.can_load_cell(cell);
         match self.cell_state(cell) {
             CellState::Mutable => is_writable,
             CellState::Smi | CellState::Double => is_writable && self.may_speculate(),

@@ -24,13 +24,20 @@ impl Builder<'_> {
 
     /// What a virtual object has become, if the current bytecode has allocated it.
     pub(super) fn resolve(&self, value: Value) -> Value {
-        let allocated = self.state.allocated.iter().find(|(object, _)| *object == value);
+        let allocated = self
+            .state
+            .allocated
+            .iter()
+            .find(|(object, _)| *object == value);
         allocated.map_or(value, |&(_, real)| real)
     }
 
     /// None if it is not virtual there.
     pub(super) fn snapshot_in(&self, state: &State, object: Value) -> Value {
-        let snapshot = state.snapshots.iter().rfind(|&&snapshot| self.graph.inputs(snapshot)[0] == object);
+        let snapshot = state
+            .snapshots
+            .iter()
+            .rfind(|&&snapshot| self.graph.inputs(snapshot)[0] == object);
         snapshot.copied().unwrap_or(Value::NONE)
     }
 
@@ -73,10 +80,19 @@ impl Builder<'_> {
     }
 
     /// The contents may be in any representation.
-    pub(super) fn new_virtual(&mut self, kind: VirtualKind, contents: &[Value], class: Type, is_old: bool) -> Value {
+    pub(super) fn new_virtual(
+        &mut self,
+        kind: VirtualKind,
+        contents: &[Value],
+        class: Type,
+        is_old: bool,
+    ) -> Value {
         let object = self.append(Op::Virtual(is_old), &[]);
         self.declare(object, class);
-        let inputs: Values = [object].into_iter().chain(contents.iter().map(|&value| self.resolve(value))).collect();
+        let inputs: Values = [object]
+            .into_iter()
+            .chain(contents.iter().map(|&value| self.resolve(value)))
+            .collect();
         let snapshot = self.append(Op::Snapshot(kind), &inputs);
         self.state.snapshots.push(snapshot);
         object
@@ -87,7 +103,9 @@ impl Builder<'_> {
         if self.state.snapshots.len() > MOST_VIRTUAL_OBJECTS {
             let frame = self.frames.last().expect("a frame is being built");
             frame.clear_dead(&mut self.state.values[frame.base..], frame.offset);
-            self.state.snapshots = self.reachable_snapshots(&self.state, &[&self.state.values]).into_vec();
+            self.state.snapshots = self
+                .reachable_snapshots(&self.state, &[&self.state.values])
+                .into_vec();
             while self.state.snapshots.len() > MOST_VIRTUAL_OBJECTS * 2 / 3 {
                 self.materialize(self.graph.inputs(self.state.snapshots[0])[0]);
             }
@@ -104,8 +122,14 @@ impl Builder<'_> {
 
     pub(super) fn set_virtual_field(&mut self, object: Value, index: usize, value: Value) {
         let value = self.resolve(value);
-        let position = self.state.snapshots.iter().rposition(|&snapshot| self.graph.inputs(snapshot)[0] == object);
-        self.update_snapshot(position.expect("the object is virtual"), |contents| contents[index] = value);
+        let position = self
+            .state
+            .snapshots
+            .iter()
+            .rposition(|&snapshot| self.graph.inputs(snapshot)[0] == object);
+        self.update_snapshot(position.expect("the object is virtual"), |contents| {
+            contents[index] = value
+        });
     }
 
     /// Makes sure that a value exists at run time.
@@ -116,7 +140,12 @@ impl Builder<'_> {
         let mut cycles = Vec::new();
         let real = self.allocate(value, false, &mut cycles);
         for (holder, index, object) in cycles {
-            let inputs = [self.resolve(holder), Value::NONE, Value::NONE, self.resolve(object)];
+            let inputs = [
+                self.resolve(holder),
+                Value::NONE,
+                Value::NONE,
+                self.resolve(object),
+            ];
             let access = Access::tagged(4 * index as i32, Alias::Internal);
             self.append(Op::Store(access, Barrier::Pointer), &inputs);
         }
@@ -124,7 +153,12 @@ impl Builder<'_> {
     }
 
     /// `cycles` gets the fields that refer to an object whose allocation is under way.
-    fn allocate(&mut self, object: Value, holder_is_old: bool, cycles: &mut Vec<(Value, usize, Value)>) -> Value {
+    fn allocate(
+        &mut self,
+        object: Value,
+        holder_is_old: bool,
+        cycles: &mut Vec<(Value, usize, Value)>,
+    ) -> Value {
         let Some((kind, contents)) = self.contents(object) else {
             return self.resolve(object);
         };
@@ -148,11 +182,16 @@ impl Builder<'_> {
             };
         }
         let real = match kind {
-            VirtualKind::StrictArguments | VirtualKind::SloppyArguments => self.allocate_own_arguments(kind),
+            VirtualKind::StrictArguments | VirtualKind::SloppyArguments => {
+                self.allocate_own_arguments(kind)
+            }
             _ => self.append(Op::Allocate(kind, is_old), &contents),
         };
         self.declare(real, self.type_of(object));
-        if kind == VirtualKind::Words && self.is(real, Type::OBJECT) && let Some(shape) = self.as_object(contents[0]) {
+        if kind == VirtualKind::Words
+            && self.is(real, Type::OBJECT)
+            && let Some(shape) = self.as_object(contents[0])
+        {
             self.note_shapes(real, &[shape]);
         }
         self.replace(object, real);
@@ -160,7 +199,12 @@ impl Builder<'_> {
     }
 
     fn replace(&mut self, object: Value, real: Value) {
-        let replace = |values: &mut [Value]| values.iter_mut().filter(|value| **value == object).for_each(|value| *value = real);
+        let replace = |values: &mut [Value]| {
+            values
+                .iter_mut()
+                .filter(|value| **value == object)
+                .for_each(|value| *value = real)
+        };
         replace(&mut self.state.values);
         for position in 0..self.state.snapshots.len() {
             if self.graph.inputs(self.state.snapshots[position])[1..].contains(&object) {
@@ -171,13 +215,23 @@ impl Builder<'_> {
     }
 
     fn allocate_own_arguments(&mut self, kind: VirtualKind) -> Value {
-        let arguments = self.graph.constant(Constant::FrameAddress(frame::FIRST_ARGUMENT));
+        let arguments = self
+            .graph
+            .constant(Constant::FrameAddress(frame::FIRST_ARGUMENT));
         let count = self.argument_count();
-        let (Some(map), VirtualKind::SloppyArguments) = (self.frames[0].function.parameter_map, kind) else {
-            return self.append(Op::Call(Callee::Entry(Entry::CreateUnmappedArguments)), &[arguments, count]);
+        let (Some(map), VirtualKind::SloppyArguments) =
+            (self.frames[0].function.parameter_map, kind)
+        else {
+            return self.append(
+                Op::Call(Callee::Entry(Entry::CreateUnmappedArguments)),
+                &[arguments, count],
+            );
         };
         let (closure, map) = (self.state.values[0], self.int32(map.0 as i32));
         let context = self.load_immutable(closure, layout::Function::context);
-        self.append(Op::Call(Callee::Entry(Entry::CreateMappedArguments)), &[arguments, count, closure, context, map])
+        self.append(
+            Op::Call(Callee::Entry(Entry::CreateMappedArguments)),
+            &[arguments, count, closure, context, map],
+        )
     }
 }

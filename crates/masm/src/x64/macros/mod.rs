@@ -193,7 +193,11 @@ impl MacroAssembler {
     /// Puts the stack pointer at the bottom of a frame whose size is not known yet. Give the label
     /// and the size to [`Assembled::patch_stack_reset`].
     pub fn reset_stack_pointer(&mut self) -> Label {
-        self.lea(crate::W64, crate::STACK_POINTER, crate::FRAME_POINTER.at(i32::MIN));
+        self.lea(
+            crate::W64,
+            crate::STACK_POINTER,
+            crate::FRAME_POINTER.at(i32::MIN),
+        );
         self.here()
     }
 
