@@ -51,7 +51,9 @@ fn check(graph: &Graph, id: BlockId, value: Value) -> Result<(), String> {
             id
         };
         let is_earlier = is_phi || input < value;
-        if !definition.is_live || !is_earlier || !graph.dominates(definition.block, user) {
+        // A caller's frame state has no code, and serves wherever its values are the same.
+        let is_in_scope = matches!(definition.op, Op::FrameState(..)) || graph.dominates(definition.block, user);
+        if !definition.is_live || !is_earlier || !is_in_scope {
             return Err(format!("{input:?} is not available"));
         }
         if matches!(definition.op, Op::Virtual(_)) && op.effects() != Effects::Describes {
