@@ -4,8 +4,6 @@ use upshift_runtime::{Declaration, Intrinsic};
 
 use crate::*;
 
-static EMPTY: Declaration = Declaration::object(&[]);
-
 pub fn declaration(intrinsic: Intrinsic) -> &'static Declaration {
     use Intrinsic as I;
     use upshift_runtime::ElementsKind as K;
@@ -153,7 +151,5 @@ pub fn declaration(intrinsic: Intrinsic) -> &'static Declaration {
         I::AsyncDisposableStack => &disposal::ASYNC_STACK,
         I::AsyncDisposableStackPrototype => &disposal::ASYNC_STACK_PROTOTYPE,
         I::AsyncDisposableStackPrototypeDisposeAsync => &disposal::DISPOSE_ASYNC,
-
-        _ => &EMPTY,
     }
 }

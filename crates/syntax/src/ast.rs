@@ -142,15 +142,6 @@ impl Expression<'_> {
             ExpressionKind::Array { .. } | ExpressionKind::Object { .. }
         ) && !self.parenthesized.get()
     }
-
-    /// Whether this defines a function or class that takes its name from where it is put.
-    pub fn is_anonymous_definition(&self) -> bool {
-        match self.kind {
-            ExpressionKind::Function(function) => function.name.is_none(),
-            ExpressionKind::Class(class) => class.name.is_none(),
-            _ => false,
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

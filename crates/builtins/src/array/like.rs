@@ -88,8 +88,7 @@ impl ArrayLike {
         count: u64,
         mut visit: impl FnMut(&mut Isolate, u64, Value) -> JsResult<Option<T>>,
     ) -> JsResult<Option<T>> {
-        let mut walk = Walk::new(self.object, [start], count);
-        while let Some([index]) = walk.next() {
+        for [index] in Walk::new(self.object, [start], count) {
             if let Some(value) = self.get_if_present(isolate, index)?
                 && let Some(result) = visit(isolate, index, value)?
             {

@@ -150,7 +150,9 @@ fn pause(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
         Variant::Undefined => 1,
         Variant::Number(count) if count.fract() == 0.0 => (count as u32).clamp(1, LONGEST_PAUSE),
         _ => {
-            return Err(isolate.type_error("Atomics.pause argument must be undefined or an integer"));
+            return Err(
+                isolate.type_error("Atomics.pause argument must be undefined or an integer")
+            );
         }
     };
     (0..spins).for_each(|_| std::hint::spin_loop());

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use upshift_runtime::*;
 
-use super::{detached_error, require_attached, to_index};
+use super::{out_of_bounds, require_attached, to_index};
 use crate::common::prototype_for;
 
 const OUTSIDE: &str = "Offset is outside the bounds of the DataView";
@@ -77,7 +77,7 @@ fn construct(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
 #[inline(always)]
 fn bytes<'a>(isolate: &'a Isolate, call: &Call, view: DataView) -> JsResult<&'a [Cell<u8>]> {
     view.bytes(isolate)
-        .ok_or_else(|| detached_error(isolate, call))
+        .ok_or_else(|| out_of_bounds(isolate, call))
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use upshift_runtime::*;
 
 use crate::common::{SPECIES, prototype_for, species_constructor};
 
-const INVALID_LENGTH: &str = "Array buffer allocation failed";
+const INVALID_LENGTH: &str = "Invalid array buffer length";
 
 pub static CONSTRUCTOR: Declaration = Declaration::function(
     NativeFunction::constructor("ArrayBuffer", 1, construct::<false>),
@@ -85,17 +85,28 @@ fn this_buffer<const SHARED: bool>(isolate: &Isolate, call: &Call) -> JsResult<A
         .ok_or_else(|| call.incompatible_receiver(isolate))
 }
 
-/// The error for a buffer that is detached, or too short for its view.
 #[cold]
-pub fn detached_error(isolate: &Isolate, call: &Call) -> Thrown {
-    let method = call.callee_name(isolate);
-    isolate.type_error(format!("Cannot perform {method} on a detached ArrayBuffer"))
+fn cannot_perform(isolate: &Isolate, call: &Call, state: &str) -> Thrown {
+    let operation = match call.new_target {
+        Some(_) => "Construct".into(),
+        None => call
+            .callee_name(isolate)
+            .replace("TypedArray", "%TypedArray%"),
+    };
+    isolate.type_error(format!(
+        "Cannot perform {operation} on a {state} ArrayBuffer"
+    ))
+}
+
+/// The error for a view whose buffer is detached, or too short for it.
+pub fn out_of_bounds(isolate: &Isolate, call: &Call) -> Thrown {
+    cannot_perform(isolate, call, "detached or out-of-bounds")
 }
 
 #[inline]
 pub fn require_attached(isolate: &Isolate, call: &Call, buffer: ArrayBuffer) -> JsResult<()> {
     if buffer.is_detached() {
-        return Err(detached_error(isolate, call));
+        return Err(cannot_perform(isolate, call, "detached"));
     }
     Ok(())
 }
@@ -187,17 +198,16 @@ fn resize<const SHARED: bool>(isolate: &mut Isolate, call: &Call) -> JsResult<Va
 
 /// ArrayBufferCopyAndDetach. Where it can, it hands the memory over instead.
 fn transfer<const STAYS_RESIZABLE: bool>(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
-    const MESSAGE: &str = "Invalid array buffer length";
     let buffer = this_buffer::<false>(isolate, call)?;
     let length = match call.argument(0) {
         absent if absent.is_undefined() => buffer.current_length(),
-        length => length.to_index(isolate, MESSAGE)? as usize,
+        length => length.to_index(isolate, INVALID_LENGTH)? as usize,
     };
     require_attached(isolate, call, buffer)?;
     let prototype = isolate.intrinsic(Intrinsic::ArrayBufferPrototype);
     if buffer.is_resizable() && STAYS_RESIZABLE {
         if !buffer.resize(isolate, length)? {
-            return Err(isolate.range_error(MESSAGE));
+            return Err(isolate.range_error(INVALID_LENGTH));
         }
     } else if buffer.is_resizable() || length != buffer.current_length() {
         let copy = ArrayBuffer::new(isolate, prototype, length, None)?;

@@ -309,7 +309,10 @@ fn this_unless_prototype(isolate: &Isolate, call: &Call) -> JsResult<Option<RegE
     {
         return Ok(call.this.cast());
     }
-    let (getter, value) = (call.callee_name(isolate), display(isolate, call.this));
+    let (getter, value) = (
+        call.callee_name(isolate).replace("get ", ""),
+        display(isolate, call.this),
+    );
     Err(isolate.type_error(match call.this.is_object() {
         true => format!("{getter} getter called on non-RegExp object"),
         false => format!("{getter} getter called on non-object {value}"),

@@ -129,7 +129,10 @@ pub fn view(
         require_multiple(isolate, kind, "byte length", available)?;
     }
     let Some(room) = available.checked_sub(offset) else {
-        return Err(isolate.range_error(offset_outside(&offset.to_string())));
+        return Err(isolate.range_error(match length {
+            Some(length) => invalid_length(&length.to_string()),
+            None => offset_outside(&offset.to_string()),
+        }));
     };
     let room = room >> kind.size_shift();
     let count = length.unwrap_or(room);

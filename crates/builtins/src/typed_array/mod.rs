@@ -8,7 +8,7 @@ mod prototype;
 pub use prototype::{NATIVES, PROTOTYPE, VALUES};
 use upshift_runtime::*;
 
-use crate::buffer::detached_error;
+use crate::buffer::out_of_bounds;
 use crate::common::SPECIES;
 
 pub static CONSTRUCTOR: Declaration = Declaration::function(
@@ -115,7 +115,7 @@ fn require(isolate: &Isolate, value: Value) -> JsResult<TypedArray> {
 pub fn checked_length(isolate: &Isolate, call: &Call, array: TypedArray) -> JsResult<usize> {
     array
         .checked_length()
-        .ok_or_else(|| detached_error(isolate, call))
+        .ok_or_else(|| out_of_bounds(isolate, call))
 }
 
 /// ValidateTypedArray, and the length.

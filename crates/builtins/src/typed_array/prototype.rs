@@ -94,7 +94,7 @@ pub const NATIVES: &[Property] = &[
         let Some(length) = require(isolate, call.argument(0))?.checked_length() else {
             let method = call.argument(1).to_string(isolate)?.to_rust_string(isolate);
             return Err(isolate.type_error(format!(
-                "Cannot perform %TypedArray%.prototype.{method} on a detached ArrayBuffer"
+                "Cannot perform %TypedArray%.prototype.{method} on a detached or out-of-bounds ArrayBuffer"
             )));
         };
         Ok(Value::integer(isolate, length))

@@ -49,7 +49,6 @@ symbols! {
     SYMBOL_TO_PRIMITIVE = "Symbol.toPrimitive",
     SYMBOL_TO_STRING_TAG = "Symbol.toStringTag",
     SYMBOL_UNSCOPABLES = "Symbol.unscopables",
-    PRIVATE_CLASS_FIELDS = "#fields",
     /// The frames that `Error.captureStackTrace` put on an object that is no error.
     PRIVATE_STACK = "#stack",
 }
@@ -81,7 +80,6 @@ pub(crate) const fn string_offset(index: usize) -> u32 {
 // None may be one character long or a result of `typeof`: those are in `abi::immortal`.
 strings! {
     ADD = "add",
-    ANONYMOUS = "anonymous",
     APPLY = "apply",
     ARGUMENTS = "arguments",
     BOUND_PREFIX = "bound ",

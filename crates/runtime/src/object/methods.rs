@@ -347,7 +347,12 @@ impl Object {
                 return exotic.set(isolate, object, key, value, receiver);
             }
             Found::InvalidIndex(array) if receiver == array.into() => {
-                return array.store(isolate, usize::MAX, value).map(Ok);
+                // Converting the value may grow the buffer.
+                let index = match key {
+                    PropertyKey::Index(index) => index as usize,
+                    PropertyKey::Name(_) => usize::MAX,
+                };
+                return array.store(isolate, index, value).map(Ok);
             }
             Found::InvalidIndex(_) => return Ok(Ok(())),
             Found::Property(holder, property) => match property

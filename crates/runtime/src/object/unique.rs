@@ -29,7 +29,9 @@ impl Object {
         info.set_object(self);
         let shape = self.shape().copy(isolate);
         shape.set_flag_bits(
-            (shape.flags() - ShapeFlags::DEPRECATED | ShapeFlags::DICTIONARY | ShapeFlags::UNIQUE)
+            ((shape.flags() - ShapeFlags::DEPRECATED)
+                | ShapeFlags::DICTIONARY
+                | ShapeFlags::UNIQUE)
                 .bits(),
         );
         shape.set_descriptors(None);

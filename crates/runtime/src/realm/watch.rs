@@ -28,7 +28,6 @@ pub enum WatchId {
     RegExpExec,
     RegExpMethods,
     RegExpSpecies,
-    PromiseThen,
     PromiseSpecies,
     MapIteration,
     SetIteration,
