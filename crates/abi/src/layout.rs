@@ -102,8 +102,12 @@ macro_rules! for_each_heap_type {
         }
         /// Old. Optimised code. Young constants are loaded from `constants`, which is old.
         Code { entry: usize, is_discarded: u32, constants: FixedArray, site: ClosureSite, loop_slot: usize }
-        /// Old. `bindings` is where its globals are looked for first: a module's own.
-        Script { name: Value, module: Value, bindings: Maybe<Object>, data: External }
+        /// Old. `bindings` is where its globals are looked for first: a module's own. The code
+            /// of an eval has the function that ran it as its `origin`, and the place in that.
+            Script {
+                name: Value, module: Value, bindings: Maybe<Object>, data: External,
+                origin: Maybe<ClosureSite>, origin_position: Smi
+            }
         /// A module record. `script` and `data` are absent from one that is made from a value.
         Module {
             script: Maybe<Script>, data: Maybe<External>, bindings: Object, status: Smi,

@@ -47,7 +47,7 @@ stubs! {
     CallNative,
     /// `Function.prototype.call`.
     FunctionCall,
-    /// `Function.prototype.apply`.
+    /// `Function.prototype.apply`. It leaves its errors to `CallNative`, which knows the realm.
     FunctionApply,
     /// A bound function that is called. One that is constructed goes on to `CallNative`.
     CallBound,
@@ -177,6 +177,7 @@ impl Stub {
     /// The entry of a builtin in Rust, by its holder and name as `HeapView::builtin` gives them.
     pub fn for_builtin(holder: &str, name: &str) -> Self {
         match (holder, name) {
+            ("FunctionPrototype", "apply") => Self::FunctionApply,
             ("Math", "abs") => Self::MathAbs,
             ("Math", "floor") => Self::MathFloor,
             ("Math", "sqrt") => Self::MathSqrt,

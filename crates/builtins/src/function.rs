@@ -18,7 +18,7 @@ pub static PROTOTYPE: Declaration = Declaration::function(
         restricted("arguments"),
         restricted("caller"),
         Property::intrinsic("constructor", Intrinsic::Function),
-        stub("apply", 2, Stub::FunctionApply),
+        Property::method("apply", 2, apply),
         Property::method("bind", 1, bind),
         stub("call", 1, Stub::FunctionCall),
         Property::method("toString", 0, to_string),
@@ -80,11 +80,22 @@ pub fn create_dynamic(
         source.push_string(isolate, body)?;
     }
     source.push_str("\n}");
-    source.check(isolate)?;
-    let function = isolate.compile_dynamic_function(source.units().into(), parameters_end)?;
+    let source = source.finish(isolate)?;
+    let function = isolate.compile_dynamic_function(source, parameters_end)?;
     let prototype = prototype_for(isolate, call, default_prototype)?;
     function.replace_prototype(isolate, prototype.into());
     Ok(function.into())
+}
+
+/// `Stub::FunctionApply` serves every call that can succeed.
+fn apply(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+    Err(match call.this.is_callable() {
+        true => isolate.type_error("CreateListFromArrayLike called on non-object"),
+        false => isolate.type_error(format!(
+            "Function.prototype.apply was called on {}, which is not a function",
+            call.this.describe(isolate)
+        )),
+    })
 }
 
 fn to_string(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {

@@ -44,8 +44,10 @@ const COMMON: &[Property] = &[
         Err(isolate.type_error(message.to_rust_string(isolate)))
     }),
     Property::method("throwNotCallable", 1, |isolate, call| {
-        let value = call.argument(0).describe(isolate);
-        Err(isolate.type_error(format!("{value} is not a function")))
+        Err(isolate.not_callable(call.argument(0)))
+    }),
+    Property::method("throwNotIterable", 1, |isolate, call| {
+        Err(isolate.not_iterable(call.argument(0)))
     }),
     Property::method("throwIncompatibleReceiver", 2, |isolate, call| {
         let method = call.argument(0).to_string(isolate)?.to_rust_string(isolate);

@@ -80,6 +80,7 @@ pub fn enqueue_call(isolate: &Isolate, function: impl Into<Value>) {
 pub fn run(isolate: &mut Isolate) -> JsResult<()> {
     while let Some((job, [first, second, third])) = dequeue(isolate) {
         isolate.check_interrupts()?;
+        isolate.set_root(Root::RunningJob, Value::ZERO);
         match job {
             Job::Fulfill => promise::react(isolate, first, Ok(second), third)?,
             Job::Reject => promise::react(isolate, first, Err(second), third)?,
@@ -87,5 +88,6 @@ pub fn run(isolate: &mut Isolate) -> JsResult<()> {
             Job::Call => drop(first.call(isolate, Value::UNDEFINED, &[])?),
         }
     }
+    isolate.set_root(Root::RunningJob, Value::ZERO);
     Ok(())
 }

@@ -48,6 +48,7 @@ pub static LIBRARY: Library = Library {
     declaration: intrinsics::declaration,
     proxy: &proxy::Traps,
     module_namespace: &module::NamespaceMethods,
+    awaiting: promise::awaiting,
     hosted_source: hosted::source,
     create_regexp: regexp::create_literal,
     call_runtime: language::call_runtime,

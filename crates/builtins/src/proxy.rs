@@ -107,7 +107,14 @@ impl Trap {
     }
 }
 
+/// A proxy has no realm of its own.
 static CALL: NativeFunction = NativeFunction::new("", 0, |isolate, call| {
+    isolate.in_realm(isolate.caller_realm(), |isolate| {
+        call_or_construct(isolate, call)
+    })
+});
+
+fn call_or_construct(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     isolate.check_stack()?;
     let name = if call.new_target.is_some() {
         names::CONSTRUCT
@@ -130,7 +137,7 @@ static CALL: NativeFunction = NativeFunction::new("", 0, |isolate, call| {
             }
         }
     }
-});
+}
 
 /// The target's own property, if it can't be configured.
 fn fixed_property(

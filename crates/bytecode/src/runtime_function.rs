@@ -69,6 +69,8 @@ runtime_functions! {
 
     /// (value): throws the TypeError for a value that is not iterable.
     ThrowNotIterable,
+    /// (result): what a derived constructor returned is no object, or is undefined without `super()`.
+    ThrowBadConstructorResult,
     /// (iterator): IteratorClose after a normal completion.
     CloseIterator,
     /// (iterator): IteratorClose after a throw, so whatever it throws itself is dropped.

@@ -16,9 +16,7 @@ use std::sync::Arc;
 use upshift_bytecode::{Bytecode, FunctionKind, FunctionTemplate, ModuleTemplate, Opaque};
 use upshift_syntax::ast::Root;
 use upshift_syntax::{Arena, Goal, LazyFunction, ScopeInfo, parse};
-pub use upshift_syntax::{
-    Error, ErrorKind, Options, RegExpValidator, Source, Span, describe_callee,
-};
+pub use upshift_syntax::{Error, ErrorKind, Options, RegExpValidator, Source, Span, wording};
 
 use crate::unit::Unit;
 

@@ -16,8 +16,8 @@ use crate::heap::{Model, RootSet};
 use crate::string::StringTable;
 use crate::tiering::{Dependencies, Tiering};
 use crate::{
-    BaselineCompiler, Declaration, Exotic, Intrinsic, JsResult, JsString, RegExp, Termination,
-    TierOptions, Value,
+    BaselineCompiler, Declaration, Exotic, Generator, Intrinsic, JsResult, JsString, RegExp,
+    Termination, TierOptions, Value,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -37,6 +37,8 @@ pub struct Library {
     pub declaration: fn(Intrinsic) -> &'static Declaration,
     pub proxy: &'static dyn Exotic,
     pub module_namespace: &'static dyn Exotic,
+    /// The async function that waits for a promise, or for another such function.
+    pub awaiting: fn(Value) -> Option<Generator>,
     /// The text, as an expression, of the function with this name in a file of builtins.
     pub hosted_source: fn(file: &'static str, function: &'static str) -> String,
     /// Evaluates a literal. `earlier` is an untouched copy of its result, if it has run before.

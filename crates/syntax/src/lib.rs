@@ -16,7 +16,7 @@ mod source;
 pub mod summary;
 
 pub use bumpalo::Bump as Arena;
-pub use lexer::describe_callee;
+pub use lexer::wording;
 pub use names::{Name, Names};
 pub use parser::{Goal, Options, Parsed, RegExpValidator, parse};
 pub use scope::ScopeInfo;

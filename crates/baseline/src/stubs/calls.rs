@@ -176,11 +176,24 @@ impl Emitter<Stubs> {
 
     pub(super) fn function_apply(&mut self) {
         let (receiver, list, count) = (ARGUMENT_3, ARGUMENT_4, TEMPORARY_0);
+        let (apply, is_list) = (ARGUMENT_5, self.new_label());
+        let invalid = self.slow_path(move |this| {
+            this.leave_frame();
+            this.mov(W64, CALLEE, apply);
+            this.mov(W32, COUNT, count);
+            this.jump_to_stub(Stub::CallNative);
+        });
         self.enter_marked_frame(Marker::Stub);
+        self.mov(W64, apply, CALLEE);
         self.load(W64, CALLEE, in_frame(frame::RECEIVER));
         self.mov(W32, count, COUNT);
         self.load_argument(receiver, count, 0);
         self.load_argument(list, count, 1);
+        self.load_site_if_callable(invalid);
+        self.branch_if_is(list, immortal::UNDEFINED, is_list);
+        self.branch_if_is(list, immortal::NULL, is_list);
+        self.branch_unless_object(list, invalid);
+        self.bind(is_list);
         self.call_with_list(true);
     }
 

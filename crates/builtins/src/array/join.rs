@@ -11,13 +11,13 @@ pub fn join(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
         separator if separator.is_undefined() => isolate.intern_str(","),
         separator => separator.to_flat(isolate)?,
     };
-    join_with(isolate, this, separator, None)
+    join_with(isolate, this, separator, false)
 }
 
 pub fn to_locale_string(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let this = ArrayLike::this(isolate, call)?;
-    let locale = [call.argument(0), call.argument(1)];
-    join_with(isolate, this, isolate.intern_str(","), Some(&locale))
+
+    join_with(isolate, this, isolate.intern_str(","), true)
 }
 
 /// As in every browser, an array that contains itself joins to the empty string there.
@@ -25,7 +25,7 @@ fn join_with(
     isolate: &mut Isolate,
     this: ArrayLike,
     separator: Flat,
-    locale: Option<&[Value]>,
+    is_localized: bool,
 ) -> JsResult<Value> {
     let outer = isolate.root(Root::JoinStack);
     let mut in_progress =
@@ -41,7 +41,7 @@ fn join_with(
         Root::JoinStack,
         FixedArray::from_values(isolate, &[this.object.into(), outer]),
     );
-    let result = build(isolate, this, separator, locale);
+    let result = build(isolate, this, separator, is_localized);
     isolate.set_root(Root::JoinStack, outer);
     result.map(Value::from)
 }
@@ -50,7 +50,7 @@ fn build(
     isolate: &mut Isolate,
     this: ArrayLike,
     separator: Flat,
-    locale: Option<&[Value]>,
+    is_localized: bool,
 ) -> JsResult<JsString> {
     let mut text = StringBuilder::with_capacity(16 * this.length.min(1 << 16) as usize);
     let mut separators = 0;
@@ -66,8 +66,8 @@ fn build(
         if value.is_nullish() {
             continue;
         }
-        if let Some(arguments) = locale {
-            value = value.invoke(isolate, names::TO_LOCALE_STRING, arguments)?;
+        if is_localized {
+            value = value.invoke(isolate, names::TO_LOCALE_STRING, &[])?;
         }
         if let Some(number) = value.as_number() {
             with_number_text(number, |digits| {

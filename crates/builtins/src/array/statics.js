@@ -16,7 +16,7 @@ function from(items, mapper, receiver) {
     const copy = copyIfFastIterable(items);
     if (copy !== undefined) return copy;
   }
-  if (items === undefined || items === null) throwTypeError(`${items} is not iterable`);
+  if (items === undefined || items === null) throwNotIterable(items);
   const method = items[symbolIterator];
   let result;
   let index = 0;

@@ -153,7 +153,7 @@ fn dispose(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
         let Some(method) = call.this.get_method(isolate, names::RETURN)? else {
             return promise::resolve(isolate, promise, Value::UNDEFINED);
         };
-        let result = method.call(isolate, call.this, &[Value::UNDEFINED])?;
+        let result = method.call(isolate, call.this, &[])?;
         let awaited = promise::coerce(isolate, result)?;
         promise::subscribe(
             isolate,

@@ -68,7 +68,15 @@ pub fn call_runtime(
                 .map(done)
         }
 
-        R::ThrowNotIterable => Err(not_iterable(isolate, first)),
+        R::ThrowNotIterable => Err(isolate.not_iterable(first)),
+        R::ThrowBadConstructorResult => Err(isolate.in_realm(isolate.caller_realm(), |isolate| {
+            match first.is_undefined() {
+                true => isolate.uninitialized("this"),
+                false => {
+                    isolate.type_error("Derived constructors may only return object or undefined")
+                }
+            }
+        })),
         R::CloseIterator => iterator::close(isolate, first),
         R::CloseIteratorQuietly => iterator::close(isolate, first)
             .or_else(|thrown| isolate.catch(thrown).map(|_| Value::UNDEFINED)),
@@ -103,16 +111,4 @@ fn with_has_binding(isolate: &mut Isolate, object: Object, name: Value) -> JsRes
         Some(unscopables) => Ok(!unscopables.get(isolate, key)?.to_boolean()),
         None => Ok(true),
     }
-}
-
-fn not_iterable(isolate: &Isolate, value: Value) -> Thrown {
-    let kind = value.type_name().as_str();
-    let subject = if value.is_object() || value.is_undefined() {
-        kind.to_owned()
-    } else {
-        format!("{kind} {}", value.describe(isolate))
-    };
-    isolate.type_error(format!(
-        "{subject} is not iterable (cannot read property Symbol(Symbol.iterator))"
-    ))
 }

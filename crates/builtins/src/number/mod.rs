@@ -97,7 +97,7 @@ pub fn to_radix(isolate: &mut Isolate, radix: Value) -> JsResult<u32> {
         return Ok(10);
     }
     let radix = radix.to_integer(isolate)?;
-    Ok(require_range(isolate, radix, 2..=36, "toString() radix")? as u32)
+    Ok(require_range(isolate, radix, 2..=36, "toString() radix argument")? as u32)
 }
 
 /// The number's sign, and what `format` makes of its magnitude.

@@ -5,7 +5,7 @@ mod state;
 pub use state::{
     Settlement, new_promise, resolve, settle, settlement_of, take_unhandled_rejection,
 };
-pub(crate) use state::{adopt, attempt, react, subscribe};
+pub(crate) use state::{adopt, attempt, awaiting, react, subscribe};
 use upshift_runtime::*;
 
 use crate::common::{SPECIES, prototype_for};

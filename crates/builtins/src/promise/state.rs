@@ -230,8 +230,10 @@ pub(crate) fn react(
     taker: Value,
 ) -> JsResult<()> {
     if let Some(generator) = handler.cast() {
+        isolate.set_root(Root::RunningJob, generator);
         return generator::resume_awaiting(isolate, generator, settlement);
     }
+    isolate.set_root(Root::RunningJob, taker);
     if !handler.is_undefined() {
         let result = handler.call(
             isolate,
@@ -255,4 +257,33 @@ pub(crate) fn react(
         (None, None, _) => {}
     }
     Ok(())
+}
+
+/// The async function that is next to hear of a failure of `start`, a promise or an async
+/// function's generator, as long as each promise on the way has only one reaction.
+pub(crate) fn awaiting(start: Value) -> Option<Generator> {
+    /// Promises can wait for each other in a ring.
+    const MOST_LINKS: usize = 64;
+    let mut link = start.cast().map_or(start, Generator::driver);
+    for _ in 0..MOST_LINKS {
+        let reaction: FixedArray = link.cast::<Promise>()?.reactions().cast()?;
+        let handler = reaction.get(ON_REJECTED);
+        if !reaction.get(NEXT).is_smi() {
+            return None;
+        }
+        if let Some(generator) = handler.cast() {
+            return Some(generator);
+        }
+        let rejects = handler.cast::<Function>().filter(|function| {
+            function
+                .site()
+                .native_function()
+                .is_some_and(|native| std::ptr::eq(native, &REJECT))
+        });
+        link = match rejects {
+            Some(function) => function.context().expect::<FixedArray>().get(0),
+            None => reaction.get(TAKER),
+        };
+    }
+    None
 }

@@ -289,8 +289,7 @@ fn to_locale_string(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let validated = validate(isolate, call, call.this)?;
     let separator = JsString::new(isolate, ",");
     join_with(isolate, validated, separator, |isolate, text, element| {
-        let options = [call.argument(0), call.argument(1)];
-        let part = element.invoke(isolate, names::TO_LOCALE_STRING, &options)?;
+        let part = element.invoke(isolate, names::TO_LOCALE_STRING, &[])?;
         let part = part.to_string(isolate)?;
         text.push_string(isolate, part)
     })

@@ -38,13 +38,7 @@ impl Generator<'_, '_> {
             Binary { .. } => self.binary(expression),
             Logical { operator, .. } => self.logical(expression, operator),
             PrivateIn { name, object } => self.private_in(name, object, position),
-            Conditional {
-                test,
-                consequent,
-                alternate,
-            } => {
-                self.conditional(test, consequent, alternate, Self::value);
-            }
+            Conditional { .. } => self.conditional(expression, Self::value),
             Assign { target, value } => self.assign(target, value, position),
             CompoundAssign {
                 operator,
@@ -150,13 +144,7 @@ impl Generator<'_, '_> {
             ExpressionKind::Sequence(expressions) => {
                 expressions.iter().for_each(|each| self.effect(each))
             }
-            ExpressionKind::Conditional {
-                test,
-                consequent,
-                alternate,
-            } => {
-                self.conditional(test, consequent, alternate, Self::effect);
-            }
+            ExpressionKind::Conditional { .. } => self.conditional(expression, Self::effect),
             ExpressionKind::Logical {
                 operator,
                 left,
@@ -177,19 +165,22 @@ impl Generator<'_, '_> {
         last
     }
 
-    fn conditional(
-        &mut self,
-        test: Expr,
-        consequent: Expr,
-        alternate: Expr,
-        compile: fn(&mut Self, Expr),
-    ) {
-        let [otherwise, done] = self.code.labels();
-        self.branch(test, false, otherwise);
-        compile(self, consequent);
-        self.code.jump(done);
-        self.code.bind(otherwise);
-        compile(self, alternate);
+    fn conditional(&mut self, mut expression: Expr, compile: fn(&mut Self, Expr)) {
+        let done = self.code.label();
+        while let ExpressionKind::Conditional {
+            test,
+            consequent,
+            alternate,
+        } = expression.kind
+        {
+            let otherwise = self.code.label();
+            self.branch(test, false, otherwise);
+            compile(self, consequent);
+            self.code.jump(done);
+            self.code.bind(otherwise);
+            expression = alternate;
+        }
+        compile(self, expression);
         self.code.bind(done);
     }
 

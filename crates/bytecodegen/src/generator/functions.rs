@@ -262,13 +262,16 @@ impl Generator<'_, '_> {
         let always_calls_super = statements.iter().any(|statement| {
             matches!(statement.kind, StatementKind::Expression(it) if matches!(it.kind, ExpressionKind::SuperCall(_)))
         });
-        let [epilogue, use_this, done] = self.code.labels();
+        let variable = self.scopes[this]
+            .variable()
+            .expect("a constructor has `this`");
+        let [epilogue, use_this, bad_result, done] = self.code.labels();
         let (scope, depth) = (self.scope, self.context_depth());
         self.epilogue = Some((epilogue, depth));
         run(self);
         self.pop_contexts_to(depth);
         self.scope = scope;
-        if let Some(variable) = self.scopes[this].variable().filter(|_| always_calls_super) {
+        if always_calls_super {
             self.load_variable(variable);
             self.emit(I::Return {});
         }
@@ -276,10 +279,17 @@ impl Generator<'_, '_> {
         self.code.bind(epilogue);
         self.code.jump_if_object(done);
         self.code.jump_if(Condition::Undefined, use_this);
-        self.code.at(end);
-        self.throw_type_error("Derived constructors may only return object or undefined");
+        self.code.jump(bad_result);
         self.code.bind(use_this);
-        self.load_static(this, false);
+        self.load_variable(variable);
+        self.code.jump_unless(Condition::Hole, done);
+        self.emit(I::LdaUndefined {});
+        self.code.bind(bad_result);
+        self.code.at(end);
+        self.throw_from_runtime(
+            RuntimeFunction::ThrowBadConstructorResult,
+            Argument::Accumulator,
+        );
         self.code.bind(done);
         self.emit(I::Return {});
     }

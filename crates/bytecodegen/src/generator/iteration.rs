@@ -28,6 +28,7 @@ impl Generator<'_, '_> {
         self.code.jump_if(Condition::Nullish, not_iterable);
         self.call_accumulator(object, None);
         self.code.jump_if_object(done);
+        self.throw_type_error("Result of the Symbol.iterator method is not an object");
         self.code.bind(not_iterable);
         self.throw_from_runtime(
             RuntimeFunction::ThrowNotIterable,

@@ -107,6 +107,15 @@ impl Generator<'_, '_> {
         );
         if !is_checked_by_read {
             let guard = self.code.begin_guard(Condition::Nullish);
+            if let Some(&Property::Value {
+                key: PropertyKey::Named(name),
+                value,
+            }) = properties.first()
+            {
+                // The read throws the error that names the property.
+                self.code.at(value.span.start);
+                self.get(object, name);
+            }
             self.throw_type_error("Cannot destructure a value that is null or undefined.");
             self.code.end_guard(guard);
         }

@@ -68,10 +68,7 @@ pub(super) fn rethrow(isolate: &mut Isolate, exception: Value) -> JsResult<Value
 }
 
 pub(super) fn throw_uninitialized(isolate: &mut Isolate, name: Value) -> JsResult<Value> {
-    Err(isolate.reference_error(match name.expect::<JsString>().to_rust_string(isolate).as_str() {
-        "this" => "Must call super constructor in derived class before accessing 'this' or returning from derived constructor".into(),
-        name => format!("Cannot access '{name}' before initialization"),
-    }))
+    Err(isolate.uninitialized(&name.expect::<JsString>().to_rust_string(isolate)))
 }
 
 pub(super) fn throw_not_constructing(isolate: &mut Isolate, function: Value) -> JsResult<Value> {

@@ -162,32 +162,21 @@ fn key_text(isolate: &Isolate, key: Value) -> String {
         .map_or_else(|| key.describe(isolate), |key| key.to_rust_string(isolate))
 }
 
-fn require_base(
-    isolate: &Isolate,
-    object: Value,
-    key: Value,
-    (verb, participle): (&str, &str),
-) -> JsResult<()> {
-    match object.is_nullish() {
-        true if key == names::SYMBOL_ITERATOR.to_value(isolate) && verb == "read" => Err(isolate
-            .type_error(format!(
-                "{} is not iterable",
-                isolate.describe_callee(object)
-            ))),
-        true => Err(isolate.type_error(format!(
-            "Cannot {verb} properties of {} ({participle} '{}')",
+#[inline]
+fn require_base(isolate: &Isolate, object: Value, key: Value, access: Access) -> JsResult<()> {
+    match access {
+        _ if !object.is_nullish() => Ok(()),
+        Access::Load => Err(isolate.cannot_read(object, &key_text(isolate, key))),
+        Access::Store => Err(isolate.type_error(format!(
+            "Cannot set properties of {} (setting '{}')",
             object.describe(isolate),
             key_text(isolate, key)
         ))),
-        false => Ok(()),
     }
 }
 
-const READING: (&str, &str) = ("read", "reading");
-const SETTING: (&str, &str) = ("set", "setting");
-
 pub(super) fn get_named(isolate: &mut Isolate, object: Value, slot: Slot) -> JsResult<Value> {
-    require_base(isolate, object, slot.get(access::KEY), READING)?;
+    require_base(isolate, object, slot.get(access::KEY), Access::Load)?;
     learn_load(
         isolate,
         slot,
@@ -204,7 +193,7 @@ pub(super) fn get_named_from_super(
     slot: Slot,
     receiver: Value,
 ) -> JsResult<Value> {
-    require_base(isolate, start, slot.get(access::KEY), READING)?;
+    require_base(isolate, start, slot.get(access::KEY), Access::Load)?;
     learn_load(
         isolate,
         slot,
@@ -223,7 +212,7 @@ pub(super) fn get_keyed(
     slot: Slot,
     key: Value,
 ) -> JsResult<Value> {
-    require_base(isolate, object, key, READING)?;
+    require_base(isolate, object, key, Access::Load)?;
     let (key, index) = keyed(isolate, slot, object, key)?;
     check_private_name(isolate, object, key, "read")?;
     learn_keyed_load(isolate, slot, object, key, index);
@@ -335,7 +324,7 @@ pub(super) fn set_named(
     slot: Slot,
     value: Value,
 ) -> JsResult<Value> {
-    require_base(isolate, object, slot.get(access::KEY), SETTING)?;
+    require_base(isolate, object, slot.get(access::KEY), Access::Store)?;
     store_by_name(
         isolate,
         slot,
@@ -354,7 +343,7 @@ pub(super) fn set_keyed(
     value: Value,
     key: Value,
 ) -> JsResult<Value> {
-    require_base(isolate, object, key, SETTING)?;
+    require_base(isolate, object, key, Access::Store)?;
     let (key, index) = keyed(isolate, slot, object, key)?;
     let defines = slot.has_mode(access::DEFINE);
     check_private_name(

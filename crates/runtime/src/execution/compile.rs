@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use upshift_abi::stub::Stub;
 use upshift_bytecode::{
-    Bytecode, Constant, FunctionBody, FunctionTemplate, ModuleTemplate, Opaque, Text,
-    WellKnownSymbol,
+    Bytecode, Constant, FunctionBody, FunctionTemplate, ModuleTemplate, Text, WellKnownSymbol,
 };
 use upshift_bytecodegen::{self as front, ErrorKind, Source};
 
@@ -44,7 +43,7 @@ impl<'a> From<Units<'a>> for Source<'a> {
 }
 
 impl Isolate {
-    fn run_front_end<T>(
+    pub(super) fn run_front_end<T>(
         &self,
         script: Script,
         compile: impl FnOnce(Source, front::Options) -> Result<T, front::Error>,
@@ -121,55 +120,6 @@ impl Isolate {
     ) -> JsResult<(Script, ModuleTemplate)> {
         let script = Script::new(self, source, name, ScriptKind::Module);
         Ok((script, self.run_front_end(script, front::compile_module)?))
-    }
-
-    /// `scope` is the constant of a direct eval.
-    pub fn compile_eval(
-        &mut self,
-        source: JsString,
-        scope: Option<Value>,
-        context: Value,
-    ) -> JsResult<Function> {
-        let text = source.flatten(self)?.units(self).into();
-        let script = self.dynamic_script(text, scope.is_some());
-        let scope = scope.map(|scope| scope.expect::<External>().get::<Opaque>(self));
-        let template = self.run_front_end(script, |source, options| {
-            front::compile_eval(source, scope, options)
-        })?;
-        Ok(self.instantiate(script, template, context))
-    }
-
-    /// Makes a function from `function anonymous(PARAMETERS\n) {\nBODY\n}`, or its async or
-    /// generator form. `parameters_end` is the offset of the parenthesis after `PARAMETERS`.
-    pub fn compile_dynamic_function(
-        &mut self,
-        source: Text,
-        parameters_end: u32,
-    ) -> JsResult<Function> {
-        let script = self.dynamic_script(source, false);
-        let template = self.run_front_end(script, |source, options| {
-            front::compile_dynamic_function(source, parameters_end, options)
-        })?;
-        Ok(self
-            .instantiate(script, template, Value::ZERO)
-            .as_value()
-            .call(self, Value::UNDEFINED, &[])?
-            .expect())
-    }
-
-    /// A direct eval sees its module's bindings. Its `module` is the script that ran it.
-    fn dynamic_script(&self, source: Text, is_direct: bool) -> Script {
-        let script = Script::new(self, source, Value::UNDEFINED, ScriptKind::Dynamic);
-        if let Some(caller) = self.running_script() {
-            let is_dynamic = caller.contents(self).kind == ScriptKind::Dynamic;
-            script.set_module(if is_dynamic {
-                caller.module()
-            } else {
-                caller.into()
-            });
-            script.set_bindings(caller.bindings().filter(|_| is_direct));
-        }
-        script
     }
 
     /// The value of a constant that needs no instantiation of its own, and Smi 0 for the others.

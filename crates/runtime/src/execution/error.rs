@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use upshift_abi::layout::site_flags;
+use upshift_bytecode::Instruction;
 
 use crate::*;
 
@@ -42,7 +43,15 @@ pub struct CapturedFrame {
     pub receiver: Value,
     /// A byte of the running bytecode, or 0 in a function in Rust.
     pub offset: u32,
-    pub is_construct: bool,
+    pub kind: FrameKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FrameKind {
+    Call,
+    Construct,
+    /// An async function that waits for the running one. Its `offset` is its suspension point.
+    Awaiting,
 }
 
 impl CapturedFrame {
@@ -57,15 +66,27 @@ impl CapturedFrame {
                 site: word(0).expect(),
                 function: word(1),
                 receiver: word(2),
-                offset: code >> 1,
-                is_construct: code & 1 != 0,
+                offset: code >> 2,
+                kind: [FrameKind::Call, FrameKind::Construct, FrameKind::Awaiting]
+                    [code as usize & 3],
             }
         })
     }
 
     /// The script and the position in it. None for a builtin.
     pub fn position(self, isolate: &Isolate) -> Option<(Script, u32)> {
-        self.site.source_position(isolate, self.offset)
+        let offset = match self.kind {
+            FrameKind::Awaiting => self.site.bytecode(isolate)?.instructions().find(|decoded| {
+                matches!(decoded.instruction, Instruction::SuspendGenerator { point, .. } if point == self.offset)
+            })?.offset,
+            _ => self.offset,
+        };
+        self.site.source_position(isolate, offset)
+    }
+
+    fn words(self) -> [Value; Self::WORDS as usize] {
+        let code = Value::smi((self.offset << 2) as i32 | self.kind as i32);
+        [self.site.into(), self.function, self.receiver, code]
     }
 }
 
@@ -181,18 +202,37 @@ impl Isolate {
             if !is_builtin
                 || site.native_function().is_some() && site.holder_intrinsic() != Intrinsic::Natives
             {
-                let code = Value::smi(
-                    (activation.offset << 1) as i32 | i32::from(activation.is_construct),
-                );
-                words.extend([
-                    site.into(),
-                    activation.function,
-                    activation.receiver.or_undefined(),
-                    code,
-                ]);
+                let frame = CapturedFrame {
+                    site,
+                    function: activation.function,
+                    receiver: activation.receiver.or_undefined(),
+                    offset: activation.offset,
+                    kind: if activation.is_construct {
+                        FrameKind::Construct
+                    } else {
+                        FrameKind::Call
+                    },
+                };
+                words.extend(frame.words());
             }
             ControlFlow::Continue(())
         });
+        let mut awaited = self.root(Root::RunningJob);
+        while skipped.is_none()
+            && words.len() / (CapturedFrame::WORDS as usize) < limit as usize
+            && let Some(generator) = (self.library.awaiting)(awaited)
+            && let Ok(point) = generator.point().try_into()
+        {
+            let frame = CapturedFrame {
+                site: generator.function().expect::<Function>().site(),
+                function: generator.function(),
+                receiver: generator.registers().get(1).or_undefined(),
+                offset: point,
+                kind: FrameKind::Awaiting,
+            };
+            words.extend(frame.words());
+            awaited = generator.into();
+        }
         FixedArray::from_values(self, &words).into()
     }
 }

@@ -191,16 +191,20 @@ impl Isolate {
 
     /// Where the newest function that is no builtin stands.
     pub fn running_position(&self) -> Option<(Script, u32)> {
-        let mut position = None;
-        self.walk_activations(|activation, _| {
-            position = activation.site.source_position(self, activation.offset);
-            if position.is_some() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+        let (site, position) = self.running_place()?;
+        Some((site.script()?, position))
+    }
+
+    /// The same, with the function in place of its script.
+    pub(crate) fn running_place(&self) -> Option<(ClosureSite, u32)> {
+        let mut place = None;
+        self.walk_activations(|Activation { site, offset, .. }, _| {
+            place = site
+                .source_position(self, offset)
+                .map(|(_, position)| (site, position));
+            place.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
         });
-        position
+        place
     }
 
     /// Visits the calls in progress, from the newest.

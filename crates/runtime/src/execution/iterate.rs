@@ -25,9 +25,7 @@ impl IteratorRecord {
             iterable.get(isolate, names::SYMBOL_ITERATOR)?
         };
         if !method.is_callable() {
-            return Err(
-                isolate.type_error(format!("{} is not iterable", iterable.describe(isolate)))
-            );
+            return Err(isolate.not_iterable(iterable));
         }
         Self::from_method(isolate, iterable, method)
     }

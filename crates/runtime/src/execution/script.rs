@@ -87,6 +87,27 @@ impl Script {
         }
     }
 
+    /// The name that a `//# sourceURL=` comment among its last lines gives it.
+    pub fn source_url(self, isolate: &Isolate) -> Option<String> {
+        let mut rest = self.source(isolate);
+        while !rest.is_empty() {
+            let start = rest.iter().rposition(ends_line).map_or(0, |end| end + 1);
+            let line = rest.slice(start..rest.len());
+            if line
+                .iter()
+                .find(|&unit| unit > b' '.into())
+                .is_some_and(|first| first != b'/'.into())
+            {
+                return None;
+            }
+            if let Some(url) = line.to_string().trim().strip_prefix("//# sourceURL=") {
+                return Some(url.into());
+            }
+            rest = rest.slice(0..start.saturating_sub(1));
+        }
+        None
+    }
+
     /// The line that has this position, without its ending.
     pub fn line_at(self, isolate: &Isolate, position: u32) -> Units<'_> {
         let source = self.source(isolate);

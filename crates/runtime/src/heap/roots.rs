@@ -20,6 +20,8 @@ pub enum Root {
     NumberStrings,
     SymbolRegistry,
     Microtasks,
+    /// The generator that the running job has resumed, or the promise that it will settle.
+    RunningJob,
     /// The targets of weak references that were used in this turn.
     KeptObjects,
     FinalizationRegistries,
@@ -83,6 +85,9 @@ impl Isolate {
         let started = self
             .is_observed()
             .then(|| (Instant::now(), self.heap_statistics()));
+        if collection == Collection::Major {
+            self.set_root(Root::EvalCache, Value::ZERO);
+        }
         let stack_end = (self.stack_end.get() != 0).then(|| self.stack_end.get());
         // SAFETY: `&mut self` shows that no heap bytes are borrowed and no object is half made.
         unsafe {

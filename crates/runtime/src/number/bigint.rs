@@ -159,7 +159,7 @@ impl BigInt {
             Opcode::BitOr => left | right,
             Opcode::BitXor => left ^ right,
             Opcode::Exponentiate if is_negative => {
-                return Err(isolate.range_error("Exponent must be non-negative"));
+                return Err(isolate.range_error("Exponent must be positive"));
             }
             Opcode::Exponentiate if left.bit_len() <= 1 && !other.is_zero() => {
                 left.pow(2 - (other.get(0) & 1) as usize)

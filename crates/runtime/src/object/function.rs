@@ -208,9 +208,11 @@ impl ClosureSite {
             && prototype == Intrinsic::FunctionPrototype
             && !template.is_strict
         {
-            // They hide the accessors of `Function.prototype`, which throw.
+            // They hide the accessors of `Function.prototype`, which throw. A property whose
+            // value changes must be configurable.
             for key in [names::ARGUMENTS, names::CALLER] {
-                shape = shape.follow(isolate, Edge::Property(key.name(), Details::VIRTUAL));
+                let details = Details::VIRTUAL | Details::CONFIGURABLE;
+                shape = shape.follow(isolate, Edge::Property(key.name(), details));
             }
         }
         let writable = match template.kind {

@@ -169,7 +169,7 @@ impl Value {
         if self.is_callable() {
             Ok(self)
         } else {
-            Err(isolate.type_error(format!("{} is not a function", self.describe(isolate))))
+            Err(isolate.not_callable(self))
         }
     }
 

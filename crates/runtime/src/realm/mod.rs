@@ -9,6 +9,8 @@ pub use declaration::{Body, Declaration, Initial, Kind, NativeFunction, Property
 pub use intrinsic::Intrinsic;
 pub use watch::{Watch, WatchId};
 
+use std::ops::ControlFlow;
+
 use upshift_abi::layout::realm_shapes;
 use upshift_abi::{ElementsKind, InstanceType, cage, immortal};
 
@@ -177,6 +179,23 @@ impl Isolate {
     #[inline]
     pub fn intrinsic(&self, intrinsic: Intrinsic) -> Object {
         self.realm().intrinsic(self, intrinsic)
+    }
+
+    /// The realm of the function that called the running one, for the steps of a call that the
+    /// specification takes before it enters the callee or after it leaves.
+    pub fn caller_realm(&self) -> Realm {
+        let (mut realm, mut depth) = (self.realm(), 0);
+        if self.realm_count.get() > 1 {
+            self.for_each_activation(|activation| {
+                (realm, depth) = (activation.site.realm(), depth + 1);
+                if depth == 2 {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            });
+        }
+        realm
     }
 
     /// Runs Rust code as if a function of this realm were running.

@@ -4,12 +4,11 @@
 //! expressions and template text) the parser asks for a rescan. The values of literals are computed
 //! only when asked for, which the pre-parse of a lazy function seldom does.
 
-mod callee;
 mod characters;
 mod literals;
 mod token;
+pub mod wording;
 
-pub use callee::describe_callee;
 use characters::*;
 pub(crate) use token::{Infix, Spelling, Token, TokenKind};
 

@@ -214,27 +214,39 @@ impl<'a> Parser<'a, '_, '_> {
 
     #[inline(always)]
     fn conditional(&mut self) -> Parse<Expr<'a>> {
+        let is_in_chain = self.next_test.take() == Some(self.start());
         let test = self.binary(0)?;
-        if self.at(TokenKind::Question) {
-            self.conditional_branches(test)
-        } else {
-            Ok(test)
+        match self.at(TokenKind::Question) {
+            true if is_in_chain => self.next_test = Some(self.start()),
+            true => return self.conditional_branches(test),
+            false => {}
         }
+        Ok(test)
     }
 
-    fn conditional_branches(&mut self, test: Expr<'a>) -> Parse<Expr<'a>> {
-        self.advance();
-        let consequent = self.with_in(true, Self::assignment)?;
-        self.expect(TokenKind::Colon)?;
-        let alternate = self.assignment()?;
-        Ok(self.node(
-            test.span.start,
-            ExpressionKind::Conditional {
+    /// A chain such as `a ? b : c ? d : e` is gathered in a loop, since generated code has long ones.
+    fn conditional_branches(&mut self, mut test: Expr<'a>) -> Parse<Expr<'a>> {
+        let mut arms = self.list();
+        let mut alternate = loop {
+            self.advance();
+            arms.push((test, self.with_in(true, Self::assignment)?));
+            self.expect(TokenKind::Colon)?;
+            self.next_test = Some(self.start());
+            test = self.assignment()?;
+            // Only what `conditional` has stopped at is a test: an arrow function is not.
+            if !self.at(TokenKind::Question) || self.next_test.take() != Some(self.start()) {
+                break test;
+            }
+        };
+        for &(test, consequent) in arms.iter().rev() {
+            let kind = ExpressionKind::Conditional {
                 test,
                 consequent,
                 alternate,
-            },
-        ))
+            };
+            alternate = self.node(test.span.start, kind);
+        }
+        Ok(alternate)
     }
 
     /// An expression of the operators that bind more tightly than `floor`.

@@ -209,6 +209,7 @@ impl<'a> Parser<'a, '_, '_> {
             cover_error: None,
             has_await: false,
             this_assignments: 0,
+            next_test: None,
         };
         let (header, body) = preparser.parameters_and_body(start)?;
         let contains_eval = self.scopes.tables[body.scope].contains_eval;

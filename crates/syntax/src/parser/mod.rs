@@ -102,6 +102,8 @@ struct Parser<'a, 'p, 's> {
     /// Facts about the function being parsed.
     has_await: bool,
     this_assignments: u32,
+    /// Where an alternate starts, and then its `?`, which the conditional before it deals with.
+    next_test: Option<u32>,
 }
 
 impl<'a> Parser<'a, '_, '_> {

@@ -184,7 +184,11 @@ impl<'a> Parser<'a, '_, '_> {
             && !next.after_newline
             && matches!(
                 next.kind,
-                TokenKind::Identifier | TokenKind::New | TokenKind::This
+                TokenKind::Identifier
+                    | TokenKind::New
+                    | TokenKind::This
+                    | TokenKind::Number
+                    | TokenKind::String
             )
             && !next.is(Name::OF)
         {

@@ -103,6 +103,7 @@ pub fn parse<'a, 's>(
         cover_error: None,
         has_await: false,
         this_assignments: 0,
+        next_test: None,
     };
     let root = match goal {
         Goal::Script => {

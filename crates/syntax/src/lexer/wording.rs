@@ -1,4 +1,4 @@
-//! The wording of a callee, for messages such as "a.b is not a function".
+//! The wording of an operand, for messages such as "a.b is not a function".
 //!
 //! Scripts throw and catch these errors in loops, so this reads a few characters around the call
 //! where parsing again would read the whole source. It gives up on what it cannot be sure of.
@@ -11,7 +11,7 @@ const REACH: u32 = 200;
 /// Words after which a bracket starts an expression instead of continuing one.
 const OPERATOR_WORDS: &[&str] = &[
     "await",
-    "case",
+    "case", "const", "let", "var",
     "delete",
     "do",
     "else",
@@ -40,14 +40,21 @@ fn leading(text: &str, accept: impl Fn(char) -> bool) -> &str {
         .unwrap_or(text.len())]
 }
 
-/// The callee of the call or `new` whose bytecode has this source position.
-pub fn describe_callee(source: Source, position: u32) -> Option<String> {
+/// The text before a position, and the text from it on.
+fn around(source: Source, position: u32) -> (String, String) {
     let length = source.len() as u32;
     let position = position.min(length);
     let text =
         |start, end| String::from_utf16_lossy(&source.slice(Span::new(start, end)).to_utf16());
-    let before = text(position.saturating_sub(REACH), position);
-    let after = text(position, length.min(position + REACH));
+    (
+        text(position.saturating_sub(REACH), position),
+        text(position, length.min(position + REACH)),
+    )
+}
+
+/// The callee of the call or `new` whose bytecode has this source position.
+pub fn callee(source: Source, position: u32) -> Option<String> {
+    let (before, after) = around(source, position);
     let word = leading(&after, is_word);
     if word == "new" && !before.ends_with('.') {
         let callee = after[word.len()..].trim_start_matches(is_space);
@@ -55,6 +62,71 @@ pub fn describe_callee(source: Source, position: u32) -> Option<String> {
         return (!path.is_empty() && !callee[path.len()..].starts_with('[')).then(|| path.into());
     }
     describe_chain(&(before + word))
+}
+
+/// What is iterated over by the bytecode with this position, which is that of the operand itself
+/// or of an array pattern.
+pub fn iterable(source: Source, position: u32) -> Option<String> {
+    let (before, after) = around(source, position);
+    let assigned = after.strip_prefix('[').and_then(assigned_to_pattern);
+    assigned.or_else(|| describe_chain(&(before + leading_chain(&after))))
+}
+
+/// Where a property is read by an object pattern.
+pub enum Destructuring {
+    Of(String),
+    /// Of an argument, or of something that has no short wording.
+    Unnamed,
+}
+
+/// Whether the read of a property at this position is the first of an outermost object pattern.
+pub fn destructuring(source: Source, position: u32) -> Option<Destructuring> {
+    let (before, after) = around(source, position);
+    let mut before = before.trim_end_matches(is_space);
+    if let Some(key) = before.strip_suffix(':') {
+        before = key.trim_end_matches(is_word).trim_end_matches(is_space);
+    }
+    let outside = before.strip_suffix('{')?.trim_end_matches(is_space);
+    (!outside.ends_with(':'))
+        .then(|| assigned_to_pattern(&after).map_or(Destructuring::Unnamed, Destructuring::Of))
+}
+
+/// What follows the `=` after the pattern that `text` starts inside.
+fn assigned_to_pattern(text: &str) -> Option<String> {
+    let rest = text[closing_bracket(text)? + 1..].trim_start_matches(is_space);
+    describe_chain(leading_chain(
+        rest.strip_prefix('=')?.trim_start_matches(is_space),
+    ))
+}
+
+/// The names, subscripts and calls that `text` starts with.
+fn leading_chain(text: &str) -> &str {
+    let mut end = 0;
+    loop {
+        end += leading(&text[end..], |character| {
+            is_word(character) || character == '.'
+        })
+        .len();
+        let inside = text[end..].strip_prefix(['(', '[']);
+        match inside.and_then(closing_bracket) {
+            Some(length) => end += length + 2,
+            None if text[end..].starts_with("?.") => end += 2,
+            None => return &text[..end],
+        }
+    }
+}
+
+/// Where the bracket that `text` starts inside closes.
+fn closing_bracket(text: &str) -> Option<usize> {
+    let mut depth = 1;
+    text.bytes().position(|byte| {
+        match byte {
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth -= 1,
+            _ => {}
+        }
+        depth == 0
+    })
 }
 
 /// The chain of names, subscripts and calls that `text` ends with.
