@@ -203,7 +203,7 @@ fn the_position_of_a_call_leads_to_its_callee() {
         });
         let position = bytecode.position_at(calls.last().unwrap().offset).unwrap();
         assert_eq!(
-            describe_callee(source, position).as_deref(),
+            wording::callee(source, position).as_deref(),
             expected,
             "{text}"
         );

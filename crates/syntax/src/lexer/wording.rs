@@ -11,7 +11,10 @@ const REACH: u32 = 200;
 /// Words after which a bracket starts an expression instead of continuing one.
 const OPERATOR_WORDS: &[&str] = &[
     "await",
-    "case", "const", "let", "var",
+    "case",
+    "const",
+    "let",
+    "var",
     "delete",
     "do",
     "else",
