@@ -52,7 +52,8 @@ fn check(graph: &Graph, id: BlockId, value: Value) -> Result<(), String> {
         };
         let is_earlier = is_phi || input < value;
         // A caller's frame state has no code, and serves wherever its values are the same.
-        let is_in_scope = matches!(definition.op, Op::FrameState(..)) || graph.dominates(definition.block, user);
+        let is_in_scope =
+            matches!(definition.op, Op::FrameState(..)) || graph.dominates(definition.block, user);
         if !definition.is_live || !is_earlier || !is_in_scope {
             return Err(format!("{input:?} is not available"));
         }
