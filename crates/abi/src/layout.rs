@@ -108,7 +108,7 @@ macro_rules! for_each_heap_type {
                 name: Value, module: Value, bindings: Maybe<Object>, data: External,
                 origin: Maybe<ClosureSite>, origin_position: Smi
             }
-        /// A module record. `script` and `data` are absent from one that is made from a value.
+        /// A module record. `script` is absent from one that is made from a value.
         Module {
             script: Maybe<Script>, data: Maybe<External>, bindings: Object, status: Smi,
             requested: FixedArray, namespace: Maybe<PropertyCell>, meta: Maybe<Object>,

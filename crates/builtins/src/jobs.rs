@@ -18,6 +18,8 @@ pub(crate) enum Job {
     Adopt,
     /// With a function.
     Call,
+    /// With the continuation data of the job that follows, which has none otherwise.
+    Continue,
 }
 
 /// In jobs. The ring itself is `Root::Microtasks`.
@@ -27,7 +29,27 @@ struct Ring {
     count: Cell<u32>,
 }
 
-pub(crate) fn enqueue(isolate: &Isolate, job: Job, operands: [Value; 3]) {
+/// A value of the host's that each job inherits from the code that asked for the job, by `then`,
+/// `await` or `enqueue_call`. It is Smi 0 if there is none, and costs nothing then.
+#[inline]
+pub fn continuation_data(isolate: &Isolate) -> Value {
+    isolate.root(Root::ContinuationData)
+}
+
+#[inline]
+pub fn set_continuation_data(isolate: &Isolate, data: Value) {
+    isolate.set_root(Root::ContinuationData, data);
+}
+
+#[inline]
+pub(crate) fn enqueue(isolate: &Isolate, job: Job, operands: [Value; 3], data: Value) {
+    if data != Value::ZERO {
+        push(isolate, Job::Continue, [data, Value::ZERO, Value::ZERO]);
+    }
+    push(isolate, job, operands);
+}
+
+fn push(isolate: &Isolate, job: Job, operands: [Value; 3]) {
     let ring = isolate.extension::<Ring>();
     let mut store = isolate
         .root(Root::Microtasks)
@@ -61,7 +83,7 @@ fn dequeue(isolate: &Isolate) -> Option<(Job, [Value; 3])> {
     ring.head
         .set(((start + WORDS) & (store.length() - 1)) / WORDS);
     let job =
-        [Job::Fulfill, Job::Reject, Job::Adopt, Job::Call][store.get(start).as_smi()? as usize];
+        [Job::Fulfill, Job::Reject, Job::Adopt, Job::Call, Job::Continue][store.get(start).as_smi()? as usize];
     let operands = [1, 2, 3].map(|offset| store.get(start + offset));
     store.clear(start..start + WORDS, Value::ZERO);
     Some((job, operands))
@@ -73,21 +95,35 @@ pub fn enqueue_call(isolate: &Isolate, function: impl Into<Value>) {
         isolate,
         Job::Call,
         [function.into(), Value::ZERO, Value::ZERO],
+        continuation_data(isolate),
     );
 }
 
 /// Runs jobs until there are none, or until one throws.
 pub fn run(isolate: &mut Isolate) -> JsResult<()> {
+    let outer_data = continuation_data(isolate);
+    let result = run_each(isolate);
+    set_continuation_data(isolate, outer_data);
+    isolate.set_root(Root::RunningJob, Value::ZERO);
+    result
+}
+
+fn run_each(isolate: &mut Isolate) -> JsResult<()> {
+    let mut data = Value::ZERO;
     while let Some((job, [first, second, third])) = dequeue(isolate) {
-        isolate.check_interrupts()?;
+        set_continuation_data(isolate, std::mem::replace(&mut data, Value::ZERO));
         isolate.set_root(Root::RunningJob, Value::ZERO);
         match job {
             Job::Fulfill => promise::react(isolate, first, Ok(second), third)?,
             Job::Reject => promise::react(isolate, first, Err(second), third)?,
             Job::Adopt => promise::adopt(isolate, first.expect(), second, third)?,
             Job::Call => drop(first.call(isolate, Value::UNDEFINED, &[])?),
+            Job::Continue => {
+                data = first;
+                continue;
+            }
         }
+        isolate.check_interrupts()?;
     }
-    isolate.set_root(Root::RunningJob, Value::ZERO);
     Ok(())
 }

@@ -42,6 +42,8 @@ mod weak;
 use upshift_runtime::Library;
 
 pub use atomics::wait::sleep;
+pub use error::stack::stack_text;
+pub use object::enumerable_keys;
 pub use weak::finalization::clean_up_weak_references;
 
 pub static LIBRARY: Library = Library {

@@ -64,6 +64,16 @@ pub fn compile_dynamic_function(
     )
 }
 
+/// Compiles to indirect eval code that returns a function whose body is the whole source.
+pub fn compile_function_body(
+    source: Source,
+    parameters: &[&str],
+    options: Options,
+) -> Result<Arc<FunctionTemplate>, Error> {
+    let goal = Goal::FunctionBody { parameters };
+    compile_top_level(source, goal, FunctionKind::Eval, options)
+}
+
 pub fn compile_module(source: Source, options: Options) -> Result<ModuleTemplate, Error> {
     with_unit(source, Goal::Module, options, |unit, root| {
         let Root::Module(block, interface) = root else {

@@ -16,7 +16,7 @@ mod trace;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use upshift::internal::builtins::module::{self, Loader};
+use upshift::internal::builtins::module::{self, Request};
 use upshift::internal::builtins::promise::settlement_of;
 use upshift::internal::runtime::{Isolate, JsResult, JsString, Value};
 use upshift_bytecode::Text;
@@ -123,8 +123,16 @@ fn run_script(
 }
 
 fn run_module(isolate: &mut Isolate, command: &Command, path: &str) -> JsResult<u8> {
-    let evaluation = match FileLoader.resolve(path, "") {
-        Ok(key) => module::run(isolate, &key)?,
+    let evaluation = match FileLoader::find(path, "") {
+        Ok(key) => {
+            let request = Request {
+                specifier: &key,
+                referrer: "",
+                module_type: None,
+            };
+            let module = module::find(isolate, &request)?;
+            module::start(isolate, module)?
+        }
         Err(problem) => return Ok(report::fail(&problem, 1)),
     };
     evaluation.set_is_handled(1);

@@ -2,15 +2,37 @@
 
 use std::path::Path;
 
-use upshift::internal::builtins::module::Loader;
-use upshift_bytecode::Text;
+use upshift::internal::builtins::module::{Loaded, Loader, Request};
+use upshift::internal::runtime::*;
 
 use crate::files;
 
 pub struct FileLoader;
 
 impl Loader for FileLoader {
-    fn resolve(&self, specifier: &str, referrer: &str) -> Result<String, String> {
+    fn resolve(&self, isolate: &mut Isolate, request: &Request) -> JsResult<String> {
+        Self::find(request.specifier, request.referrer).map_err(|problem| throw(isolate, &problem))
+    }
+
+    fn load(&self, isolate: &mut Isolate, key: &str, _: &Request) -> JsResult<Loaded> {
+        let source = files::read_source(key.as_ref());
+        source
+            .map(Loaded::Text)
+            .map_err(|problem| throw(isolate, &problem))
+    }
+
+    fn initialize_meta(&self, isolate: &mut Isolate, key: &str, meta: Object) -> JsResult<()> {
+        let url = JsString::new(isolate, &Self::url(key));
+        meta.set(isolate, PropertyKey::from_str(isolate, "url"), url)
+    }
+}
+
+fn throw(isolate: &Isolate, problem: &str) -> Thrown {
+    isolate.throw(isolate.new_error(Intrinsic::ErrorPrototype, problem))
+}
+
+impl FileLoader {
+    pub fn find(specifier: &str, referrer: &str) -> Result<String, String> {
         let path = Path::new(referrer)
             .parent()
             .unwrap_or(Path::new(""))
@@ -21,11 +43,7 @@ impl Loader for FileLoader {
         Ok(found.to_string_lossy().into_owned())
     }
 
-    fn load(&self, key: &str) -> Result<Text, String> {
-        files::read_source(key.as_ref())
-    }
-
-    fn url(&self, key: &str) -> String {
+    fn url(key: &str) -> String {
         let escape = |byte: u8| {
             if byte.is_ascii_alphanumeric() || b"/-._~!$&'()*+,;=:@".contains(&byte) {
                 char::from(byte).into()

@@ -27,7 +27,7 @@ pub fn uncaught(isolate: &mut Isolate, thrown: Thrown) -> u8 {
     let Ok(exception) = isolate.catch(thrown) else {
         return match isolate.take_termination() {
             Some(Termination::Exit(status)) => status as u8,
-            Some(Termination::Panicked(message)) => {
+            Some(Termination::Panicked(message) | Termination::HostPanicked(message)) => {
                 fail(&format!("internal error: {message}"), ENGINE_FAULT)
             }
             Some(Termination::OutOfMemory) | None => {

@@ -18,7 +18,7 @@ mod tiering;
 pub use event::{Event, EventSink, Place};
 pub use execution::*;
 pub use heap::types::*;
-pub use heap::{List, Retained, Root, Value, Variant, names};
+pub use heap::{Handle, List, Retained, Root, Value, Variant, names};
 pub use isolate::*;
 pub use number::*;
 pub use object::*;

@@ -3,9 +3,12 @@
 use std::io;
 
 pub use upshift_builtins as builtins;
+pub use upshift_bytecode::Text;
 use upshift_masm::CpuFeatures;
 pub use upshift_runtime as runtime;
-use upshift_runtime::{Compilers, Options, OwnedIsolate, Realm};
+use upshift_runtime::{Compilers, JsResult, Options, OwnedIsolate, Realm, Thrown};
+
+use crate::{Context, Error, Value};
 
 static COMPILERS: Compilers = Compilers {
     stub_address: upshift_interpreter::stub_address,
@@ -27,4 +30,73 @@ pub fn new_isolate(options: Options) -> io::Result<OwnedIsolate> {
     let isolate = OwnedIsolate::new(options, &upshift_builtins::LIBRARY, &COMPILERS)?;
     Realm::new(&isolate);
     Ok(isolate)
+}
+
+/// Public options that stand for the runtime's.
+pub fn options(runtime: Options) -> crate::Options {
+    crate::Options { runtime }
+}
+
+/// A source of code units.
+pub fn source(text: Text) -> crate::Source {
+    crate::Source::from_text(text)
+}
+
+/// Runs code on the runtime's isolate, and turns what it throws into an error. No raw value may
+/// outlive the outermost such call.
+pub fn enter<T>(
+    js: &mut Context,
+    run: impl FnOnce(&mut runtime::Isolate) -> JsResult<T>,
+) -> crate::Result<T> {
+    js.run(|js| run(js.raw_mut()))
+}
+
+/// The runtime's isolate, for what neither collects nor runs a script.
+pub fn isolate(js: &Context) -> &runtime::Isolate {
+    js.raw()
+}
+
+/// The public interface, from within [`enter`] or a builtin.
+pub fn context(isolate: &mut runtime::Isolate) -> &mut Context {
+    Context::wrap_mut(isolate)
+}
+
+/// The value of a handle. It throws if that is another isolate's.
+pub fn open(isolate: &runtime::Isolate, value: &Value) -> JsResult<runtime::Value> {
+    value.open(Context::wrap(isolate))
+}
+
+/// A handle for a value of the language.
+pub fn hold(isolate: &runtime::Isolate, value: impl Into<runtime::Value>) -> Value {
+    Value::hold(Context::wrap(isolate), value.into())
+}
+
+pub fn open_realm(isolate: &runtime::Isolate, realm: &crate::Realm) -> JsResult<Realm> {
+    Ok(Context::wrap(isolate).open(&realm.0)?.expect())
+}
+
+pub fn hold_realm(isolate: &runtime::Isolate, realm: Realm) -> crate::Realm {
+    crate::Realm(isolate.new_handle(realm))
+}
+
+/// What the running code, and every job that it asks for, carries along: see
+/// [`set_continuation_data`].
+pub fn continuation_data(js: &Context) -> Option<crate::Object> {
+    let data = builtins::jobs::continuation_data(js.raw());
+    data.is_object().then(|| crate::Object::hold(js, data))
+}
+
+/// Sets the value that promise reactions and jobs inherit from here on, as `AsyncLocalStorage`
+/// needs.
+pub fn set_continuation_data(js: &mut Context, data: Option<&crate::Object>) -> crate::Result<()> {
+    js.run(|js| {
+        let data = data.map_or(Ok(runtime::Value::ZERO), |data| data.open(js))?;
+        builtins::jobs::set_continuation_data(js.raw(), data);
+        Ok(())
+    })
+}
+
+/// Makes an error the pending exception, at the place where it was first thrown.
+pub fn throw(isolate: &runtime::Isolate, error: Error) -> Thrown {
+    error.throw(Context::wrap(isolate))
 }

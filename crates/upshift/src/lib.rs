@@ -1,7 +1,42 @@
-//! Upshift, a JavaScript engine.
+//! Upshift, a JavaScript engine with an interpreter, a baseline compiler and an optimising JIT.
 //!
-//! This crate joins the runtime to the builtins and the compilers, none of which depends on the
-//! others' code. It has no stable interface for embedding yet: use the `upshift` command.
+//! ```
+//! use upshift::{Function, Isolate};
+//!
+//! let mut js = Isolate::new()?;
+//! js.set_function("square", |x: f64| x * x)?;
+//! let hypotenuse: Function = js.eval("(a, b) => Math.sqrt(square(a) + square(b))")?;
+//! assert_eq!(hypotenuse.call::<f64>(&mut js, (3, 4))?, 5.0);
+//! # Ok::<(), upshift::Error>(())
+//! ```
+//!
+//! - An [`Isolate`] owns a heap. Everything is done through its [`Context`], which is also what a
+//!   Rust function gets when a script calls it.
+//! - A [`Value`] is a handle, as are [`Object`], [`Array`], [`Function`], [`Promise`] and
+//!   [`Bytes`]. Handles have no lifetime, and may be cloned, stored and sent to other threads.
+//! - [`IntoJs`] and [`FromJs`] convert arguments and results by their types.
+//! - A script can reach nothing outside its isolate until the host adds it.
 
+#![warn(missing_docs)]
+#![deny(unsafe_code)]
+
+mod borrow;
+mod context;
+mod convert;
+mod error;
 #[doc(hidden)]
 pub mod internal;
+mod isolate;
+mod module;
+mod realm;
+mod script;
+mod value;
+
+pub use context::Context;
+pub use convert::{Arguments, FromJs, HostFunction, IntoJs, Key, Rest, This};
+pub use error::{Error, ErrorKind, Position, Result};
+pub use isolate::{Isolate, Options};
+pub use module::{Module, ModuleLoader, ModuleRequest, ModuleSource};
+pub use realm::Realm;
+pub use script::Source;
+pub use value::{Array, Bytes, Function, Object, Promise, PromiseState, Resolver, Value};

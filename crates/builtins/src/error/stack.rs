@@ -71,6 +71,16 @@ fn format(isolate: &mut Isolate, error: Object, frames: FixedArray) -> JsResult<
     Ok(text.finish(isolate)?.into())
 }
 
+/// The `stack` of an error that has this summary. It runs no script, and changes nothing.
+pub fn stack_text(isolate: &Isolate, error: Value, summary: &str) -> Option<String> {
+    let (_, stack) = find_holder(isolate, error)?;
+    let Some(frames) = stack.cast() else {
+        return Some(stack.as_string()?.to_rust_string(isolate));
+    };
+    let lines = CapturedFrame::all(frames).map(|frame| call_site::describe(isolate, frame));
+    Some(lines.fold(summary.to_owned(), |text, line| text + "\n    at " + &line))
+}
+
 /// Whether a call of this function is on the stack.
 pub(super) fn is_running(isolate: &Isolate, function: Object) -> bool {
     let mut is_found = false;

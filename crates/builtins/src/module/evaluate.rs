@@ -21,7 +21,7 @@ fn has_failed(module: Module) -> bool {
     !module.error().is_hole()
 }
 
-fn has_await(isolate: &Isolate, module: Module) -> bool {
+pub(super) fn has_await(isolate: &Isolate, module: Module) -> bool {
     template(isolate, module).is_some_and(|template| template.function.is_async)
 }
 
@@ -34,7 +34,8 @@ fn parents(isolate: &Isolate, module: Module) -> List {
     .into()
 }
 
-pub(super) fn evaluate(isolate: &mut Isolate, module: Module) -> JsResult<Promise> {
+/// Starts a module that is prepared. The promise tells when it has finished.
+pub fn evaluate(isolate: &mut Isolate, module: Module) -> JsResult<Promise> {
     let module = cycle_root(module);
     if let Some(promise) = module.promise() {
         return Ok(promise);
@@ -127,6 +128,11 @@ static ON_REJECTED: NativeFunction = NativeFunction::new("", 1, |isolate, call| 
 
 /// Runs the body, or starts it if it has an `await`.
 fn execute(isolate: &mut Isolate, module: Module) -> JsResult<()> {
+    if module.script().is_none() {
+        let exports = module.generator().call(isolate, Value::UNDEFINED, &[])?;
+        module.set_generator(Value::UNDEFINED);
+        return super::load::copy_exports(isolate, module, exports);
+    }
     let result = generator::resume(
         isolate,
         module.generator().expect(),

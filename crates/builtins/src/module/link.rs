@@ -4,7 +4,7 @@
 use upshift_bytecode::{ModuleExport, Text};
 use upshift_runtime::*;
 
-use super::{Status, key_of, namespace, requested, set_status, status, template};
+use super::{Status, key_of, namespace, requested, set_status, status, table_name, template};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Resolution {
@@ -22,9 +22,10 @@ pub(super) fn resolve_export(
 ) -> JsResult<Resolution> {
     isolate.check_stack()?;
     let own = |local: &Text| {
-        key_of(isolate, local)
-            .as_name()
-            .and_then(|name| module.bindings().binding(isolate, name))
+        let name = table_name(isolate, key_of(isolate, local));
+        module
+            .bindings()
+            .binding(isolate, name)
             .map_or(Resolution::Absent, |(cell, _)| Resolution::Found(cell))
     };
     let Some(template) = template(isolate, module) else {
@@ -95,10 +96,13 @@ fn unlinked(isolate: &mut Isolate, module: Module, found: &mut List) -> JsResult
         isolate.check_stack()?;
         set_status(module, Status::Linked);
         found.push(isolate, module)?;
-        module
-            .requested()
-            .iter()
-            .try_for_each(|needed| unlinked(isolate, needed.expect(), found))?;
+        for needed in module.requested().iter() {
+            // Only a loader that runs scripts can come here in the middle of loading.
+            let needed = needed.cast().ok_or_else(|| {
+                isolate.type_error("Cannot link a module while its imports are being loaded")
+            })?;
+            unlinked(isolate, needed, found)?;
+        }
     }
     Ok(())
 }

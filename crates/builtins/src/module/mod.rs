@@ -5,9 +5,11 @@ mod link;
 mod load;
 mod namespace;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
-pub use load::{Loader, set_loader};
+pub use evaluate::evaluate;
+pub use load::{Loaded, Loader, Request, define, find, set_loader};
 pub(crate) use namespace::NamespaceMethods;
 use upshift_bytecode::{ModuleTemplate, Text};
 use upshift_runtime::*;
@@ -44,7 +46,12 @@ fn set_status(module: Module, status: Status) {
 
 /// None for a module that was made from a value.
 fn template(isolate: &Isolate, module: Module) -> Option<Arc<ModuleTemplate>> {
-    Some(Arc::clone(module.data()?.get(isolate)))
+    module.data()?.try_get(isolate).cloned()
+}
+
+/// The exports of a module that has no template.
+fn synthetic_names(isolate: &Isolate, module: Module) -> Arc<[Text]> {
+    Arc::clone(module.data().expect("a module has data").get(isolate))
 }
 
 fn requested(module: Module, index: u32) -> Module {
@@ -63,17 +70,40 @@ fn table_name(isolate: &Isolate, key: PropertyKey) -> Name {
     }
 }
 
-/// Loads, links and starts the module with this key, as `Loader::resolve` would give it. The promise
-/// tells when it has finished.
-pub fn run(isolate: &mut Isolate, key: &str) -> JsResult<Promise> {
-    let module = load::fetch(isolate, key, false)?;
-    start(isolate, module)
+/// Loads and links all that a module needs.
+pub fn prepare(isolate: &mut Isolate, module: Module) -> JsResult<()> {
+    load::load_graph(isolate, module)?;
+    link::link(isolate, module)
 }
 
-fn start(isolate: &mut Isolate, module: Module) -> JsResult<Promise> {
-    load::load_graph(isolate, module)?;
-    link::link(isolate, module)?;
-    evaluate::evaluate(isolate, module)
+/// Prepares and starts a module. The promise tells when it has finished.
+pub fn start(isolate: &mut Isolate, module: Module) -> JsResult<Promise> {
+    prepare(isolate, module)?;
+    evaluate(isolate, module)
+}
+
+/// For a module that is prepared.
+pub fn namespace_of(isolate: &Isolate, module: Module) -> JsResult<Value> {
+    Ok(namespace::cell_of(isolate, module)?.get(isolate))
+}
+
+/// Whether its body, or that of one in its cycle, is on the stack.
+pub fn is_evaluating(module: Module) -> bool {
+    status(module) == Status::Evaluating
+}
+
+/// Whether a prepared module, or any that it needs, has a top-level `await`.
+pub fn is_async(isolate: &Isolate, root: Module) -> bool {
+    let (mut pending, mut seen) = (vec![root], HashSet::new());
+    while let Some(module) = pending.pop() {
+        if evaluate::has_await(isolate, module) {
+            return true;
+        }
+        let needed = module.requested().iter();
+        let unseen = needed.filter(|needed| seen.insert(needed.tagged().0));
+        pending.extend(unseen.map(Value::expect::<Module>));
+    }
+    false
 }
 
 /// The script that the running code came from, through any number of evals.
@@ -91,14 +121,10 @@ pub(crate) fn meta(isolate: &mut Isolate) -> JsResult<Value> {
     let module: Module = script.module().expect();
     if module.meta().is_none() {
         let meta = Object::with_prototype(isolate, Value::NULL);
-        let url = load::loader(isolate)?.url(&load::name_of(isolate, script));
-        meta.install(
-            isolate,
-            PropertyKey::from_str(isolate, "url"),
-            JsString::new(isolate, &url),
-            Details::PLAIN,
-        );
         module.set_meta(Some(meta));
+        if let Some(loader) = load::loader(isolate) {
+            loader.initialize_meta(isolate, &load::name_of(isolate, script), meta)?;
+        }
     }
     Ok(module.meta().map_or(Value::UNDEFINED, Value::from))
 }
@@ -109,12 +135,12 @@ pub(crate) fn import(isolate: &mut Isolate, specifier: Value, options: Value) ->
     let referrer = referrer(isolate).map_or(Value::UNDEFINED, Value::from);
     let request = specifier
         .to_string(isolate)
-        .and_then(|specifier| Ok((specifier, import_is_json(isolate, options)?)));
+        .and_then(|specifier| Ok((specifier, import_type(isolate, options)?)));
     match attempt(isolate, request)? {
-        Ok((specifier, is_json)) => {
+        Ok((specifier, module_type)) => {
             let captured = FixedArray::from_values(
                 isolate,
-                &[promise.into(), referrer, specifier.into(), is_json.into()],
+                &[promise.into(), referrer, specifier.into(), module_type],
             );
             jobs::enqueue_call(
                 isolate,
@@ -126,7 +152,8 @@ pub(crate) fn import(isolate: &mut Isolate, specifier: Value, options: Value) ->
     Ok(promise.into())
 }
 
-fn import_is_json(isolate: &mut Isolate, options: Value) -> JsResult<bool> {
+/// A string, or undefined.
+fn import_type(isolate: &mut Isolate, options: Value) -> JsResult<Value> {
     let object = |isolate: &Isolate, value: Value, what: &str| match value.as_object() {
         None if !value.is_undefined() => {
             Err(isolate.type_error(format!("The {what} of import() must be an object")))
@@ -134,11 +161,11 @@ fn import_is_json(isolate: &mut Isolate, options: Value) -> JsResult<bool> {
         object => Ok(object),
     };
     let Some(options) = object(isolate, options, "second argument")? else {
-        return Ok(false);
+        return Ok(Value::UNDEFINED);
     };
     let with = options.get(isolate, PropertyKey::from_str(isolate, "with"))?;
     let Some(with) = object(isolate, with, "'with' option")? else {
-        return Ok(false);
+        return Ok(Value::UNDEFINED);
     };
     let mut attributes = Vec::new();
     for key in object::enumerable_keys(isolate, with)?.iter() {
@@ -149,7 +176,10 @@ fn import_is_json(isolate: &mut Isolate, options: Value) -> JsResult<bool> {
             .ok_or_else(|| isolate.type_error("Import attribute values must be strings"))?;
         attributes.push((key.describe(isolate), value.to_rust_string(isolate)));
     }
-    load::asks_for_json(isolate, attributes.into_iter())
+    let module_type = load::module_type(isolate, attributes.into_iter())?;
+    Ok(module_type.map_or(Value::UNDEFINED, |text| {
+        JsString::new(isolate, &text).into()
+    }))
 }
 
 static CONTINUE_IMPORT: NativeFunction = NativeFunction::new("", 0, |isolate, call| {
@@ -158,12 +188,16 @@ static CONTINUE_IMPORT: NativeFunction = NativeFunction::new("", 0, |isolate, ca
         captured.get(0),
         captured.get(2).expect::<JsString>().to_rust_string(isolate),
     );
-    let module = load::find(
-        isolate,
-        captured.get(1).cast(),
-        &specifier,
-        captured.get(3).to_boolean(),
-    );
+    let referrer = captured.get(1).cast();
+    let referrer = referrer.map(|script| load::name_of(isolate, script));
+    let module_type = captured.get(3).as_string();
+    let module_type = module_type.map(|text| text.to_rust_string(isolate));
+    let request = Request {
+        specifier: &specifier,
+        referrer: &referrer.unwrap_or_default(),
+        module_type: module_type.as_deref(),
+    };
+    let module = find(isolate, &request);
     let started = module.and_then(|module| Ok((module, start(isolate, module)?)));
     match attempt(isolate, started)? {
         Ok((module, evaluation)) => promise::subscribe(
@@ -181,5 +215,5 @@ static CONTINUE_IMPORT: NativeFunction = NativeFunction::new("", 0, |isolate, ca
 });
 
 static GIVE_NAMESPACE: NativeFunction = NativeFunction::new("", 0, |isolate, call| {
-    Ok(namespace::cell_of(isolate, call.captured().expect())?.get(isolate))
+    namespace_of(isolate, call.captured().expect())
 });

@@ -6,7 +6,7 @@ use upshift_bytecode::{ModuleExport, Text};
 use upshift_runtime::*;
 
 use super::link::{Resolution, resolve_export};
-use super::{key_of, requested, table_name, template};
+use super::{key_of, requested, synthetic_names, table_name, template};
 
 /// GetExportedNames. It never collects, so `visited` may hold modules.
 fn exported_names(
@@ -21,7 +21,7 @@ fn exported_names(
     }
     visited.push(module);
     let Some(template) = template(isolate, module) else {
-        names.insert("default".into());
+        names.extend(synthetic_names(isolate, module).iter().cloned());
         return Ok(());
     };
     for export in &template.exports {

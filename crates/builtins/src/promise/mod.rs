@@ -4,6 +4,7 @@ mod state;
 
 pub use state::{
     Settlement, new_promise, resolve, settle, settlement_of, take_unhandled_rejection,
+    take_unhandled_rejections,
 };
 pub(crate) use state::{adopt, attempt, awaiting, react, subscribe};
 use upshift_runtime::*;

@@ -20,6 +20,8 @@ const NEXT: u32 = 0;
 const ON_FULFILLED: u32 = 1;
 const ON_REJECTED: u32 = 2;
 const TAKER: u32 = 3;
+/// It is left out if there is none.
+const CONTINUATION_DATA: u32 = 4;
 
 #[inline]
 pub(super) fn plain_shape(isolate: &Isolate) -> Shape {
@@ -63,10 +65,11 @@ fn schedule(
     [on_fulfilled, on_rejected]: [Value; 2],
     taker: Value,
     settlement: Settlement,
+    data: Value,
 ) {
     match settlement {
-        Ok(value) => jobs::enqueue(isolate, Job::Fulfill, [on_fulfilled, value, taker]),
-        Err(reason) => jobs::enqueue(isolate, Job::Reject, [on_rejected, reason, taker]),
+        Ok(value) => jobs::enqueue(isolate, Job::Fulfill, [on_fulfilled, value, taker], data),
+        Err(reason) => jobs::enqueue(isolate, Job::Reject, [on_rejected, reason, taker], data),
     }
 }
 
@@ -85,12 +88,16 @@ pub fn settle(isolate: &Isolate, promise: Promise, settlement: Settlement) {
         reaction.set(NEXT, std::mem::replace(&mut oldest, reaction.into()));
     }
     while let Some(reaction) = oldest.cast::<FixedArray>() {
+        let data = match reaction.length() {
+ CONTINUATION_DATA => Value::ZERO,
+ _ => reaction.get(CONTINUATION_DATA),
+};
         schedule(
             isolate,
             [reaction.get(ON_FULFILLED), reaction.get(ON_REJECTED)],
             reaction.get(TAKER),
             settlement,
-        );
+ data,       );
         oldest = reaction.get(NEXT);
     }
     if settlement.is_err() && promise.is_handled() == 0 {
@@ -120,6 +127,13 @@ pub fn take_unhandled_rejection(isolate: &Isolate) -> Option<Value> {
     Some(first?.get(1).expect::<Promise>().result())
 }
 
+/// All the promises that were rejected since the last call and have no handler, oldest first.
+pub fn take_unhandled_rejections(isolate: &Isolate) -> FixedArray {
+    let newest_first: Vec<_> = unhandled_rejections(isolate).collect();
+    isolate.set_root(Root::RejectedPromises, Value::ZERO);
+    FixedArray::collect(isolate, newest_first.iter().rev().map(|link| link.get(1)))
+}
+
 /// What a promise's resolve function does.
 pub fn resolve(isolate: &mut Isolate, promise: Promise, resolution: Value) -> JsResult<()> {
     let then = match resolution.as_object() {
@@ -131,7 +145,8 @@ pub fn resolve(isolate: &mut Isolate, promise: Promise, resolution: Value) -> Js
     };
     match attempt(isolate, then)? {
         Ok(then) if then.is_callable() => {
-            jobs::enqueue(isolate, Job::Adopt, [promise.into(), resolution, then])
+            let data = jobs::continuation_data(isolate);
+jobs::enqueue(isolate, Job::Adopt, [promise.into(), resolution, then], data)
         }
         Ok(_) => settle(isolate, promise, Ok(resolution)),
         Err(reason) => settle(isolate, promise, Err(reason)),
@@ -210,16 +225,13 @@ pub(crate) fn adopt(
 #[inline]
 pub(crate) fn subscribe(isolate: &Isolate, promise: Promise, handlers: [Value; 2], taker: Value) {
     promise.set_is_handled(1);
-    match settlement_of(promise) {
-        Some(settlement) => schedule(isolate, handlers, taker, settlement),
-        None => promise.set_reactions(
-            FixedArray::from_values(
-                isolate,
-                &[promise.reactions(), handlers[0], handlers[1], taker],
-            )
-            .into(),
-        ),
+    let data = jobs::continuation_data(isolate);
+    if let Some(settlement) = settlement_of(promise) {
+        return schedule(isolate, handlers, taker, settlement, data);
     }
+    let items = [promise.reactions(), handlers[0], handlers[1], taker, data];
+    let length = CONTINUATION_DATA as usize + usize::from(data != Value::ZERO);
+    promise.set_reactions(FixedArray::from_values(isolate, &items[..length]).into());
 }
 
 /// NewPromiseReactionJob.

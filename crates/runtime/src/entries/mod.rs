@@ -86,11 +86,7 @@ impl Returned for JsResult<Value> {
 /// A panic must not unwind through generated frames. It poisons the isolate instead.
 #[cold]
 fn poison(isolate: &Isolate, payload: Box<dyn std::any::Any + Send>) -> u64 {
-    let message = payload
-        .downcast_ref::<String>()
-        .map(String::as_str)
-        .or(payload.downcast_ref::<&str>().copied());
-    _ = isolate.terminate(Termination::Panicked(message.unwrap_or("a panic").into()));
+    _ = isolate.terminate(Termination::Panicked(crate::panic_message(&*payload)));
     Value::EXCEPTION.bits()
 }
 

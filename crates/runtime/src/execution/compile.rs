@@ -93,6 +93,11 @@ impl Isolate {
         use_strict: bool,
     ) -> JsResult<Function> {
         let script = Script::new(self, source, name, ScriptKind::Classic);
+        self.compile_classic(script, use_strict)
+    }
+
+    /// The same for a script that has been made.
+    pub fn compile_classic(&mut self, script: Script, use_strict: bool) -> JsResult<Function> {
         let template = self.run_front_end(script, |source, options| {
             front::compile_script(
                 source,
@@ -113,13 +118,30 @@ impl Isolate {
             .call(self, global, &[])
     }
 
-    pub fn compile_module(
+    pub fn compile_module(&mut self, script: Script) -> JsResult<ModuleTemplate> {
+        self.run_front_end(script, front::compile_module)
+    }
+
+    /// Makes a function whose body is the whole script.
+    pub fn compile_function_body(
         &mut self,
-        source: Text,
-        name: Value,
-    ) -> JsResult<(Script, ModuleTemplate)> {
-        let script = Script::new(self, source, name, ScriptKind::Module);
-        Ok((script, self.run_front_end(script, front::compile_module)?))
+        script: Script,
+        parameters: &[&str],
+    ) -> JsResult<Function> {
+        let template = self.run_front_end(script, |source, options| {
+            front::compile_function_body(source, parameters, options)
+        })?;
+        self.function_made_by(script, template)
+    }
+
+    /// Runs top-level code whose value is a function.
+    fn function_made_by(
+        &mut self,
+        script: Script,
+        template: Arc<FunctionTemplate>,
+    ) -> JsResult<Function> {
+        let code = self.instantiate(script, template, Value::ZERO).as_value();
+        Ok(code.call(self, Value::UNDEFINED, &[])?.expect())
     }
 
     /// The value of a constant that needs no instantiation of its own, and Smi 0 for the others.

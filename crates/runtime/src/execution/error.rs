@@ -20,8 +20,17 @@ pub enum Termination {
     OutOfMemory,
     /// The host ends the program with this status.
     Exit(i32),
-    /// A fault in the engine or in a host function. The isolate can't be used again.
+    /// A host function panicked with this message.
+    HostPanicked(String),
+    /// A fault in the engine. The isolate can't be used again.
     Panicked(String),
+}
+
+/// The text of a panic.
+pub fn panic_message(payload: &(dyn std::any::Any + Send)) -> String {
+    let formatted = payload.downcast_ref::<String>().map(String::as_str);
+    let text = formatted.or(payload.downcast_ref::<&str>().copied());
+    text.unwrap_or("a panic").into()
 }
 
 /// Where the pending exception was thrown, in `Root::ThrowScript`.
@@ -132,6 +141,10 @@ impl Isolate {
     #[inline]
     pub fn is_terminating(&self) -> bool {
         self.termination.borrow().is_some()
+    }
+
+    pub fn termination(&self) -> Option<Termination> {
+        self.termination.borrow().clone()
     }
 
     /// Lets scripts run again, unless the cause was a panic.

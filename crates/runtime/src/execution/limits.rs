@@ -26,7 +26,7 @@ impl Isolate {
         fn below<T>(isolate: &mut Isolate, run: impl FnOnce(&mut Isolate) -> T) -> T {
             std::hint::black_box(run(isolate))
         }
-        if self.stack_end.get() != 0 {
+        if self.is_entered() {
             return run(self);
         }
         let here = stack_pointer();
@@ -44,6 +44,12 @@ impl Isolate {
             .limit_word()
             .compare_exchange(limit, 0, Ordering::Relaxed, Ordering::Relaxed);
         result
+    }
+
+    /// Whether this is within a call of [`Self::enter`].
+    #[inline]
+    pub fn is_entered(&self) -> bool {
+        self.stack_end.get() != 0
     }
 
     /// The lowest address that recursion may reach.

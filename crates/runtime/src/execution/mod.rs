@@ -17,7 +17,7 @@ pub use call::{Call, Native};
 pub(crate) use compile::counted_size;
 pub use convert::Hint;
 pub(crate) use error::ThrowPosition;
-pub use error::{CapturedFrame, FrameKind, JsResult, Termination, Thrown};
+pub use error::{CapturedFrame, FrameKind, JsResult, Termination, Thrown, panic_message};
 pub use frames::Activation;
 pub use iterate::{IterationKind, IteratorRecord};
 pub use script::{Location, ScriptData, ScriptKind};

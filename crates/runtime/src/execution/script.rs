@@ -1,5 +1,6 @@
 //! Scripts: source text, and positions in it.
 
+use std::cell::Cell;
 use std::sync::OnceLock;
 
 use upshift_bytecode::Text;
@@ -18,6 +19,8 @@ pub enum ScriptKind {
 pub struct ScriptData {
     pub source: Text,
     pub kind: ScriptKind,
+    /// Added to every line number, and to the columns of the first line.
+    pub offsets: Cell<(i32, i32)>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -46,6 +49,7 @@ impl Script {
             ScriptData {
                 source,
                 kind,
+                offsets: Cell::default(),
                 line_starts: OnceLock::new(),
             },
             size,
@@ -65,7 +69,18 @@ impl Script {
         self.contents(isolate).kind == ScriptKind::Builtin
     }
 
+    /// A position as it is reported.
     pub fn locate(self, isolate: &Isolate, position: u32) -> Location {
+        let Location { line, column } = self.locate_in_text(isolate, position);
+        let (lines, columns) = self.contents(isolate).offsets.get();
+        Location {
+            line: line.saturating_add_signed(lines),
+            column: column.saturating_add_signed(if line == 1 { columns } else { 0 }),
+        }
+    }
+
+    /// A position in the text alone, whatever the script's offsets.
+    pub fn locate_in_text(self, isolate: &Isolate, position: u32) -> Location {
         let source = self.source(isolate);
         let starts = self.contents(isolate).line_starts.get_or_init(|| {
             let is_break = |&index: &usize| {
@@ -111,8 +126,9 @@ impl Script {
     /// The line that has this position, without its ending.
     pub fn line_at(self, isolate: &Isolate, position: u32) -> Units<'_> {
         let source = self.source(isolate);
-        let rest = source
-            .slice((position + 1 - self.locate(isolate, position).column) as usize..source.len());
+        let rest = source.slice(
+            (position + 1 - self.locate_in_text(isolate, position).column) as usize..source.len(),
+        );
         rest.slice(0..rest.iter().position(ends_line).unwrap_or(rest.len()))
     }
 }

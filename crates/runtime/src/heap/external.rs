@@ -1,6 +1,7 @@
 //! Rust values that the collected heap owns.
 
 use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::types::External;
 use crate::{Generation, Isolate};
@@ -68,6 +69,10 @@ impl External {
     /// The object is dead.
     pub(crate) unsafe fn drop_contents(self) -> usize {
         // SAFETY: the pointer came from `Box::into_raw`, and is dropped once.
-        unsafe { Box::from_raw(self.pointer() as *mut Contents) }.counted_bytes
+        let contents = unsafe { Box::from_raw(self.pointer() as *mut Contents) };
+        let counted_bytes = contents.counted_bytes;
+        // A host's destructor must not leave a collection half done. The panic hook has told of it.
+        _ = catch_unwind(AssertUnwindSafe(|| drop(contents)));
+        counted_bytes
     }
 }

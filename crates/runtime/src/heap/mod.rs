@@ -6,6 +6,7 @@
 mod allocate;
 mod arrays;
 mod external;
+mod handles;
 mod immortals;
 mod list;
 mod model;
@@ -14,6 +15,7 @@ mod roots;
 pub(crate) mod types;
 mod value;
 
+pub use handles::Handle;
 pub(crate) use immortals::initialize_immortals;
 pub use list::List;
 pub(crate) use model::Model;

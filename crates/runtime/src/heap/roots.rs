@@ -6,6 +6,7 @@ use std::time::Instant;
 use upshift_gc::{Collection, Liveness, Roots, Tracer};
 
 use super::Value;
+use super::handles::Handles;
 use crate::{Event, Isolate, JsResult, Termination};
 
 /// The values that an isolate holds directly. Each starts as Smi 0.
@@ -22,6 +23,8 @@ pub enum Root {
     Microtasks,
     /// The generator that the running job has resumed, or the promise that it will settle.
     RunningJob,
+    /// The host's value that follows a chain of jobs: see `jobs::continuation_data`.
+    ContinuationData,
     /// The targets of weak references that were used in this turn.
     KeptObjects,
     FinalizationRegistries,
@@ -42,6 +45,7 @@ pub(crate) struct RootSet {
     fixed: [Cell<u32>; Root::Last as usize],
     retained: RefCell<Vec<u32>>,
     free: RefCell<Vec<u32>>,
+    pub(super) handles: RefCell<Handles>,
     /// Values on their way to the stack, by address and count. They are scanned as it is.
     pub(crate) in_transit: RefCell<Vec<(usize, usize)>>,
     /// Counts chances to collect, for the stress mode.
@@ -143,6 +147,9 @@ unsafe impl Roots for IsolateRoots<'_> {
         }
         let retained = roots.retained.borrow_mut().as_mut_ptr_range();
         tracer.slots(retained.start as usize, retained.end as usize);
+        for slot in roots.handles.borrow_mut().live_slots() {
+            tracer.slot(slot);
+        }
         if collection == Collection::Major {
             self.0.for_each_code_in_use(|code| tracer.old_value(code.0));
         }

@@ -5,7 +5,7 @@
 //! address space for its maximum, and only what is in use takes memory.
 
 use std::alloc::{self, Layout};
-use std::cell::Cell;
+use std::cell::{Cell, UnsafeCell};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -148,6 +148,36 @@ impl ArrayBuffer {
         };
         let buffer: Self = Object::of_type(isolate, prototype);
         buffer.attach(store, data, length, max_length);
+        Ok(buffer)
+    }
+
+    /// A buffer whose contents are the host's bytes, which are dropped when it is collected. They
+    /// are copied if they are few, or not aligned for every kind of element.
+    pub fn from_owner<T: AsMut<[u8]> + Send + 'static>(
+        isolate: &mut Isolate,
+        prototype: Object,
+        owner: T,
+    ) -> JsResult<Self> {
+        // The owner reaches its last place before it is asked, since the bytes may be inside it.
+        let store = External::new(isolate, UnsafeCell::new(owner), 0);
+        // SAFETY: nothing else ever borrows the owner, and the store is used after the bytes are.
+        let bytes = unsafe { &mut *store.get::<UnsafeCell<T>>(isolate).get() }.as_mut();
+        if bytes.len() <= MOST_IN_HEAP || bytes.as_ptr().align_offset(ALIGNMENT) != 0 {
+            let buffer = Self::new(isolate, prototype, bytes.len(), None)?;
+            crate::move_bytes(
+                buffer.bytes(isolate),
+                Cell::from_mut(bytes).as_slice_of_cells(),
+            );
+            std::hint::black_box(store);
+            return Ok(buffer);
+        }
+        if bytes.len() > MAX_BUFFER_LENGTH {
+            return Err(isolate.buffer_allocation_failed());
+        }
+        isolate.reserve_external_memory(bytes.len())?;
+        store.recount(isolate, bytes.len());
+        let buffer: Self = Object::of_type(isolate, prototype);
+        buffer.attach(store.into(), bytes.as_mut_ptr() as usize, bytes.len(), None);
         Ok(buffer)
     }
 

@@ -260,7 +260,10 @@ impl<'a> Parser<'a, '_, '_> {
             in_parameters: true,
             ..context
         };
-        let parameters = if start.kind == FunctionKind::Arrow {
+        let given_parameters = self.session.given_parameters.take();
+        let parameters = if let Some(names) = &given_parameters {
+            self.given_parameters(names)?
+        } else if start.kind == FunctionKind::Arrow {
             // An arrow's parameters see `yield` and `await` as the code around it does.
             self.context.allows_yield = outer.0.allows_yield;
             self.context.allows_await |= outer.0.allows_await;
@@ -289,8 +292,11 @@ impl<'a> Parser<'a, '_, '_> {
             let position = self.start();
             let kind = StatementKind::Return(Some(self.assignment()?));
             self.arena.alloc([Statement { kind, position }])
+        } else if given_parameters.is_some() {
+            self.function_statements(&mut facts, TokenKind::End)?
         } else {
-            self.function_statements(&mut facts)?
+            self.expect(TokenKind::LeftBrace)?;
+            self.function_statements(&mut facts, TokenKind::RightBrace)?
         };
         self.check_signature(start, &parameters, scope, outer.0.is_strict)?;
 
@@ -336,11 +342,14 @@ impl<'a> Parser<'a, '_, '_> {
         })
     }
 
-    fn function_statements(&mut self, facts: &mut FunctionFacts) -> Parse<&'a [Statement<'a>]> {
-        self.expect(TokenKind::LeftBrace)?;
+    fn function_statements(
+        &mut self,
+        facts: &mut FunctionFacts,
+        end: TokenKind,
+    ) -> Parse<&'a [Statement<'a>]> {
         let mut statements = self.list();
         self.directives(&mut statements, facts.has_simple_parameters)?;
-        while !self.at(TokenKind::RightBrace) {
+        while !self.at(end) {
             let statement = self.statement_list_item()?;
             if let StatementKind::Expression(expression) = statement.kind
                 && let ExpressionKind::SuperCall(_) = expression.kind
@@ -466,6 +475,26 @@ impl<'a> Parser<'a, '_, '_> {
         }
         self.advance();
         Ok(parameters)
+    }
+
+    fn given_parameters(&mut self, names: &[Name]) -> Parse<Parameters<'a>> {
+        let mut declare = Declare::Parameter { duplicate: None };
+        let mut list = self.list();
+        for &name in names {
+            let before = self.scopes.last_variable();
+            let target = self.bind(name, Span::default(), &mut declare)?;
+            self.note_parameter_index(target, list.len() as u32);
+            self.scopes.initialize_from(before, 0);
+            list.push(Binding {
+                target,
+                initializer: None,
+            });
+        }
+        Ok(Parameters {
+            list: list.into_bump_slice(),
+            rest: None,
+            duplicate: None,
+        })
     }
 
     fn parameter_list(&mut self) -> Parse<Parameters<'a>> {

@@ -84,6 +84,8 @@ struct Session<'s> {
     eager_position: u32,
     /// For a dynamic function, where its parameter list must close.
     parameters_end: Option<u32>,
+    /// For a source that is only a function's statements, its parameters.
+    given_parameters: Option<Vec<Name>>,
     /// The names that the exported declaration being parsed has bound so far.
     exported: Option<Vec<(Name, Span)>>,
 }

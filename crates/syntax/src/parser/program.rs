@@ -38,6 +38,10 @@ pub enum Goal<'g> {
     DynamicFunction {
         parameters_end: u32,
     },
+    /// The statements of a function that has these parameters.
+    FunctionBody {
+        parameters: &'g [&'g str],
+    },
     /// A function of this source that was pre-parsed.
     Function(&'g LazyFunction),
 }
@@ -90,6 +94,7 @@ pub fn parse<'a, 's>(
         scratch_arenas: Vec::new(),
         eager_position: u32::MAX,
         parameters_end: None,
+        given_parameters: None,
         exported: None,
     };
     let mut parser = Parser {
@@ -116,6 +121,7 @@ pub fn parse<'a, 's>(
             parser.script(ScopeKind::Eval)
         }
         Goal::DynamicFunction { parameters_end } => parser.dynamic_function(parameters_end),
+        Goal::FunctionBody { parameters } => parser.function_body(parameters),
         Goal::Function(function) => parser.lazy_function(function),
     };
     let Ok(root) = root else {
@@ -198,6 +204,36 @@ impl<'a> Parser<'a, '_, '_> {
         let mut start = self.function_keywords()?;
         start.name = Some((self.identifier_name()?, Span::default()));
         self.session.parameters_end = Some(parameters_end);
+        self.only_function(scope, start)
+    }
+
+    fn function_body(&mut self, parameters: &[&str]) -> Parse<Root<'a>> {
+        let scope = self.open_scope(ScopeKind::Eval);
+        let mut names = Vec::new();
+        for parameter in parameters {
+            let units: Vec<u16> = parameter.encode_utf16().collect();
+            let mut lexer = Lexer::new(Source::Utf16(&units), false);
+            lexer.seek(0);
+            let token = lexer.token;
+            if token.kind != TokenKind::Identifier
+                || token.span() != Span::new(0, units.len() as u32)
+            {
+                let message = format!("{parameter:?} is not a name for a parameter");
+                return Err(self.fail_with(Error::syntax(Span::default(), message)));
+            }
+            names.push(
+                self.lexer
+                    .interner
+                    .import(&lexer.interner.names, token.name),
+            );
+        }
+        self.session.given_parameters = Some(names);
+        self.lexer.start();
+        self.only_function(scope, FunctionStart::new(FunctionKind::Normal, 0))
+    }
+
+    /// Parses a source that is one function, from its parameters on.
+    fn only_function(&mut self, scope: ScopeId, start: FunctionStart) -> Parse<Root<'a>> {
         self.session.eager_position = start.start;
         let function = self.function(start)?;
         if !self.at(TokenKind::End) {
