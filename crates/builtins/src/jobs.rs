@@ -82,8 +82,13 @@ fn dequeue(isolate: &Isolate) -> Option<(Job, [Value; 3])> {
     let start = ring.head.get() * WORDS;
     ring.head
         .set(((start + WORDS) & (store.length() - 1)) / WORDS);
-    let job =
-        [Job::Fulfill, Job::Reject, Job::Adopt, Job::Call, Job::Continue][store.get(start).as_smi()? as usize];
+    let job = [
+        Job::Fulfill,
+        Job::Reject,
+        Job::Adopt,
+        Job::Call,
+        Job::Continue,
+    ][store.get(start).as_smi()? as usize];
     let operands = [1, 2, 3].map(|offset| store.get(start + offset));
     store.clear(start..start + WORDS, Value::ZERO);
     Some((job, operands))

@@ -79,6 +79,27 @@ pub fn hold_realm(isolate: &runtime::Isolate, realm: Realm) -> crate::Realm {
     crate::Realm(isolate.new_handle(realm))
 }
 
+/// Has the `var`s and functions of a realm's scripts declared on this object. With a proxy for it as
+/// the global object's prototype, which reads and assignments reach, that makes a `vm` context.
+pub fn set_variable_holder(
+    js: &mut Context,
+    realm: &crate::Realm,
+    holder: &crate::Object,
+) -> crate::Result<()> {
+    js.run(|js| {
+        open_realm(js.raw(), realm)?.set_variables(Some(holder.open_object(js)?));
+        Ok(())
+    })
+}
+
+/// Whether `eval` and `Function` work in a realm.
+pub fn allow_eval(js: &mut Context, realm: &crate::Realm, is_allowed: bool) -> crate::Result<()> {
+    js.run(|js| {
+        open_realm(js.raw(), realm)?.set_forbids_eval((!is_allowed).into());
+        Ok(())
+    })
+}
+
 /// What the running code, and every job that it asks for, carries along: see
 /// [`set_continuation_data`].
 pub fn continuation_data(js: &Context) -> Option<crate::Object> {

@@ -110,6 +110,7 @@ pub fn suspend_until(
             isolate,
             crate::jobs::Job::Fulfill,
             [generator.into(), awaited, Value::UNDEFINED],
+            crate::jobs::continuation_data(isolate),
         );
     }
     match async_generator::Queue::of(generator) {

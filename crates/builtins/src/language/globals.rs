@@ -23,15 +23,21 @@ fn is_lexical(isolate: &Isolate, key: PropertyKey) -> bool {
     lexicals.binding(isolate, key.name()).is_some()
 }
 
+/// The object that gets what scripts declare.
+fn variable_holder(isolate: &Isolate) -> Object {
+    let realm = isolate.realm();
+    realm.variables().unwrap_or(realm.global_object())
+}
+
 /// CanDeclareGlobalVar.
 fn can_declare_variable(isolate: &mut Isolate, key: PropertyKey) -> JsResult<bool> {
-    let global = isolate.realm().global_object();
+    let global = variable_holder(isolate);
     Ok(global.has_own_property(isolate, key)? || global.is_extensible(isolate)?)
 }
 
 /// CanDeclareGlobalFunction.
 fn can_declare_function(isolate: &mut Isolate, key: PropertyKey) -> JsResult<bool> {
-    let global = isolate.realm().global_object();
+    let global = variable_holder(isolate);
     match global.get_own_property(isolate, key)? {
         Some(old) => Ok(old.is_configurable() || old.is_writable() && old.is_enumerable()),
         None => global.is_extensible(isolate),
@@ -41,15 +47,18 @@ fn can_declare_function(isolate: &mut Isolate, key: PropertyKey) -> JsResult<boo
 /// Makes the property anew, with undefined. Only those that an eval declares can be deleted.
 fn create_binding(isolate: &mut Isolate, key: PropertyKey, is_eval: bool) -> JsResult<()> {
     let mut attributes = Details::PLAIN;
-    attributes.set(Details::CONFIGURABLE, is_eval);
+    attributes.set(
+        Details::CONFIGURABLE,
+        is_eval || isolate.realm().variables().is_some(),
+    );
     let descriptor = Descriptor::data(Value::UNDEFINED, attributes);
-    let global = isolate.realm().global_object();
+    let global = variable_holder(isolate);
     global.define_property_or_throw(isolate, key, descriptor)
 }
 
 /// CreateGlobalVarBinding.
 fn create_variable(isolate: &mut Isolate, key: PropertyKey, is_eval: bool) -> JsResult<()> {
-    let global = isolate.realm().global_object();
+    let global = variable_holder(isolate);
     if global.has_own_property(isolate, key)? {
         return Ok(());
     }

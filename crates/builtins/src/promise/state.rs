@@ -89,15 +89,16 @@ pub fn settle(isolate: &Isolate, promise: Promise, settlement: Settlement) {
     }
     while let Some(reaction) = oldest.cast::<FixedArray>() {
         let data = match reaction.length() {
- CONTINUATION_DATA => Value::ZERO,
- _ => reaction.get(CONTINUATION_DATA),
-};
+            CONTINUATION_DATA => Value::ZERO,
+            _ => reaction.get(CONTINUATION_DATA),
+        };
         schedule(
             isolate,
             [reaction.get(ON_FULFILLED), reaction.get(ON_REJECTED)],
             reaction.get(TAKER),
             settlement,
- data,       );
+            data,
+        );
         oldest = reaction.get(NEXT);
     }
     if settlement.is_err() && promise.is_handled() == 0 {
@@ -146,7 +147,12 @@ pub fn resolve(isolate: &mut Isolate, promise: Promise, resolution: Value) -> Js
     match attempt(isolate, then)? {
         Ok(then) if then.is_callable() => {
             let data = jobs::continuation_data(isolate);
-jobs::enqueue(isolate, Job::Adopt, [promise.into(), resolution, then], data)
+            jobs::enqueue(
+                isolate,
+                Job::Adopt,
+                [promise.into(), resolution, then],
+                data,
+            )
         }
         Ok(_) => settle(isolate, promise, Ok(resolution)),
         Err(reason) => settle(isolate, promise, Err(reason)),

@@ -52,6 +52,10 @@ impl Isolate {
     }
 
     fn dynamic_site(&mut self, source: JsString, goal: Goal) -> JsResult<ClosureSite> {
+        if self.realm().forbids_eval() != 0 {
+            let message = "Code generation from strings disallowed for this context";
+            return Err(self.throw(self.new_error(Intrinsic::EvalErrorPrototype, message)));
+        }
         let source = source.flatten(self)?;
         let origin = self.running_place();
         let cache = self.root(Root::EvalCache).cast().unwrap_or_else(|| {

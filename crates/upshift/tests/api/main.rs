@@ -2,6 +2,7 @@
 
 mod errors;
 mod functions;
+mod internal;
 mod modules;
 mod promises;
 mod values;
