@@ -63,7 +63,7 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
         is_hot,
     };
     let verdicts = run_all(&runner, &names)?;
-    print_table(&verdicts, is_hot);
+    print_table(&verdicts);
     compare_with_known(&verdicts)
 }
 
@@ -105,7 +105,7 @@ fn run_all<'a>(runner: &Runner, names: &'a [String]) -> Result<BTreeMap<&'a str,
     })
 }
 
-fn print_table(verdicts: &BTreeMap<&str, Verdict>, is_hot: bool) {
+fn print_table(verdicts: &BTreeMap<&str, Verdict>) {
     let count = |prefix: &str, test: &dyn Fn(&Verdict) -> bool| {
         verdicts
             .iter()
@@ -113,13 +113,8 @@ fn print_table(verdicts: &BTreeMap<&str, Verdict>, is_hot: bool) {
             .count()
     };
     let ran = |prefix| count(prefix, &|verdict| !matches!(verdict, Verdict::Skipped));
-    let reached = |prefix, tier| {
-        count(
-            prefix,
-            &|verdict| matches!(verdict, Verdict::Passed(highest) if *highest >= tier),
-        )
-    };
-    let percent = |prefix, tier| 100.0 * reached(prefix, tier) as f64 / ran(prefix) as f64;
+    let passed = |prefix| count(prefix, &|verdict| matches!(verdict, Verdict::Passed(_)));
+    let percent = |prefix, part: usize| 100.0 * part as f64 / ran(prefix) as f64;
     println!("| folder | run | passed | share | skipped |\n| --- | --- | --- | --- | --- |");
     for prefix in FOLDERS
         .into_iter()
@@ -131,16 +126,18 @@ fn print_table(verdicts: &BTreeMap<&str, Verdict>, is_hot: bool) {
             "| {} | {} | {} | {:.2}% | {skipped} |",
             if prefix.is_empty() { "all" } else { prefix },
             ran(prefix),
-            reached(prefix, 0),
-            percent(prefix, 0)
+            passed(prefix),
+            percent(prefix, passed(prefix))
         );
     }
-    if is_hot {
-        println!(
-            "The test's own body ran in baseline code in {:.1}% of the tests, and in optimised code in {:.1}%.",
-            percent("", 1),
-            percent("", 2)
-        );
+    let mut tiers = BTreeMap::<&str, usize>::new();
+    for verdict in verdicts.values() {
+        if let Verdict::Passed(reached) = verdict {
+            reached.iter().for_each(|tier| *tiers.entry(tier).or_default() += 1);
+        }
+    }
+    for (tier, tests) in tiers {
+        println!("The test's own body ran as {tier} code in {:.1}% of the tests.", percent("", tests));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Runs one test, each time in a process of its own so that a crash fails only that test.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -25,8 +26,8 @@ pub struct Runner {
 
 pub enum Verdict {
     Skipped,
-    /// With the highest tier that its body is known to have run in.
-    Passed(usize),
+    /// With the compiled tiers that its body is known to have run in, as the traces name them.
+    Passed(BTreeSet<String>),
     Failed(String),
 }
 
@@ -54,7 +55,7 @@ impl Runner {
         if self.is_hot && header.negative.is_none() && !header.has("module") && !header.has("raw") {
             return self.run_hot(&header, &source, scratch);
         }
-        Ok(Verdict::Passed(0))
+        Ok(Verdict::Passed(BTreeSet::new()))
     }
 
     /// Some tests can't be repeated, or need to be global code. The interpreter tells which.
@@ -71,18 +72,7 @@ impl Runner {
             &["--eager-tiers", "--trace-baseline", "--trace-opt"],
         )?;
         let Some(problem) = judge(header, &hot) else {
-            let was_called_in = |target: &str| {
-                let compiled =
-                    format!("[completed compiling <JSFunction {HOT_FUNCTION}> (target {target}");
-                hot.output
-                    .split_once(&compiled)
-                    .is_some_and(|(_, later)| later.contains("[call]"))
-            };
-            return Ok(Verdict::Passed(if was_called_in("MAGLEV) -") {
-                2
-            } else {
-                was_called_in("BASELINE").into()
-            }));
+            return Ok(Verdict::Passed(tiers_called(&hot.output)));
         };
         let is_repeatable = judge(
             header,
@@ -92,7 +82,7 @@ impl Runner {
         Ok(if is_repeatable {
             Verdict::Failed(format!("hot: {problem}"))
         } else {
-            Verdict::Passed(0)
+            Verdict::Passed(BTreeSet::new())
         })
     }
 
@@ -119,6 +109,20 @@ impl Runner {
             .arg(test);
         process::run(command, TIME_LIMIT)
     }
+}
+
+/// The tiers whose code was the newest for the test's body when a call of it began.
+fn tiers_called(trace: &str) -> BTreeSet<String> {
+    let compiled = format!("[completed compiling <JSFunction {HOT_FUNCTION}> (target ");
+    let (mut newest, mut tiers) = (None, BTreeSet::new());
+    for line in trace.lines() {
+        match line.strip_prefix(&compiled).and_then(|rest| rest.split_once(')')) {
+            Some((tier, rest)) if !rest.starts_with(" OSR") => newest = Some(tier),
+            _ if line == "[call]" => tiers.extend(newest.take().map(String::from)),
+            _ => {}
+        }
+    }
+    tiers
 }
 
 /// What is wrong with a run, if anything. A test that must not get past parsing starts by throwing
