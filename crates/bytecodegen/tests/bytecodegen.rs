@@ -140,7 +140,7 @@ fn deep_nesting_is_an_error() {
         ("", "!", "a", ""),
         ("", "a = ", "a", ""),
         ("", "a ** ", "a", ""),
-        ("", "a ? a : ", "a", ""),
+        ("", "a ? ", "a", " : a"),
         ("", "new ", "a", ""),
         ("", "`${", "a", "}`"),
         ("", "a => ", "a", ""),
@@ -168,7 +168,7 @@ fn deep_nesting_is_an_error() {
 
 #[test]
 fn long_chains_of_operators_compile() {
-    for link in [" + a", " && a", " ?? a", ", a", " < a"] {
+    for link in [" + a", " && a", " ?? a", ", a", " < a", " ? a : a"] {
         let chain = link.repeat(50_000);
         let text = format!("function f(a) {{ if (a{chain}) return a{chain} }}");
         assert_eq!(compile_with_small_stack(&text), Ok(()), "{link}");

@@ -14,6 +14,6 @@ warm((turn) => {
   bump(settings.step);
 });
 assertEqual(Object.keys(counter), ['bump', 'count', 'sawHoisted']);
-assertEqual(await import('./fixtures/counter.mjs'), counter);
+assertEqual((await import('./fixtures/settings.json', { with: { type: 'json' } })).default, settings);
 assertEqual(await import('./fixtures/missing.mjs').catch((error) => error.message.includes('missing.mjs')), true);
 assertEqual(/^file:\/\/\/.*\/modules\.mjs$/.test(import.meta.url), true);

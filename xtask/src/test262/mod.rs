@@ -133,11 +133,16 @@ fn print_table(verdicts: &BTreeMap<&str, Verdict>) {
     let mut tiers = BTreeMap::<&str, usize>::new();
     for verdict in verdicts.values() {
         if let Verdict::Passed(reached) = verdict {
-            reached.iter().for_each(|tier| *tiers.entry(tier).or_default() += 1);
+            reached
+                .iter()
+                .for_each(|tier| *tiers.entry(tier).or_default() += 1);
         }
     }
     for (tier, tests) in tiers {
-        println!("The test's own body ran as {tier} code in {:.1}% of the tests.", percent("", tests));
+        println!(
+            "The test's own body ran as {tier} code in {:.1}% of the tests.",
+            percent("", tests)
+        );
     }
 }
 

@@ -116,7 +116,10 @@ fn tiers_called(trace: &str) -> BTreeSet<String> {
     let compiled = format!("[completed compiling <JSFunction {HOT_FUNCTION}> (target ");
     let (mut newest, mut tiers) = (None, BTreeSet::new());
     for line in trace.lines() {
-        match line.strip_prefix(&compiled).and_then(|rest| rest.split_once(')')) {
+        match line
+            .strip_prefix(&compiled)
+            .and_then(|rest| rest.split_once(')'))
+        {
             Some((tier, rest)) if !rest.starts_with(" OSR") => newest = Some(tier),
             _ if line == "[call]" => tiers.extend(newest.take().map(String::from)),
             _ => {}

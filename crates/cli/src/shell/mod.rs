@@ -21,6 +21,7 @@ static FUNCTIONS: &[NativeFunction] = &[
     }),
     NativeFunction::new("load", 1, load),
     NativeFunction::new("read", 2, read),
+    NativeFunction::new("readbuffer", 1, read_buffer),
     NativeFunction::new("quit", 1, quit),
 ];
 
@@ -108,7 +109,21 @@ fn load(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     isolate.run_script(source, name)
 }
 
+fn read_buffer(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+    let path = path_of(isolate, call.argument(0))?;
+    let bytes = or_throw(isolate, files::read_bytes(&path))?;
+    let prototype = isolate.intrinsic(Intrinsic::ArrayBufferPrototype);
+    let buffer = ArrayBuffer::new(isolate, prototype, bytes.len(), None)?;
+    let places = buffer.bytes(isolate).iter();
+    places.zip(bytes).for_each(|(place, byte)| place.set(byte));
+    Ok(buffer.into())
+}
+
 fn read(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+    let mode = call.argument(1).as_string();
+    if mode.is_some_and(|mode| mode.to_rust_string(isolate) == "binary") {
+        return read_buffer(isolate, call);
+    }
     let path = path_of(isolate, call.argument(0))?;
     let text = or_throw(isolate, files::read_text(&path))?;
     JsString::try_new(isolate, &text).map(Value::from)

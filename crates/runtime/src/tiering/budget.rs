@@ -156,7 +156,10 @@ impl Isolate {
         header: u32,
     ) -> usize {
         let site = vector.site();
-        if slot.get(Slot::WAITING_CODE).is_smi() {
+        // A forced deoptimisation leaves the loop its code, which the back edge enters again.
+        if self.options.tiers.deopt_every_n_times.is_some() && !slot.get(PAYLOAD).is_smi() {
+            vector.set_budget(site.budget(self, UNTIL_NEXT_LOOK));
+        } else if slot.get(Slot::WAITING_CODE).is_smi() {
             self.spend_budget(vector, Some((slot, header)));
         }
         if let Some(code) = slot.get(Slot::WAITING_CODE).cast::<Code>() {
