@@ -12,6 +12,10 @@ use crate::process::{self, Finished};
 
 const SKIPPED_FEATURES: &str = include_str!("../../../tests/test262/skipped-features.txt");
 const TIME_LIMIT: Duration = Duration::from_secs(60);
+/// A body that takes longer than this to repeat in the interpreter counts as unrepeatable, and so
+/// the compiled tiers may have several times as long.
+const REPEAT_LIMIT: Duration = Duration::from_secs(3);
+const HOT_LIMIT: Duration = Duration::from_secs(15);
 /// With `--eager-tiers`, enough calls to be optimised, to deoptimise and to be optimised again.
 const HOT_CALLS: u32 = 12;
 const HOT_FUNCTION: &str = "hotTestBody";
@@ -45,14 +49,19 @@ impl Runner {
             return Ok(Verdict::Skipped);
         }
         for &is_strict in header.modes() {
-            if let Some(problem) = judge(&header, &self.launch(&header, &path, is_strict, &[])?) {
+            if let Some(problem) = judge(
+                &header,
+                &self.launch(&header, &path, is_strict, &[], TIME_LIMIT)?,
+            ) {
                 return Ok(Verdict::Failed(format!(
                     "{}{problem}",
                     if is_strict { "strict: " } else { "" }
                 )));
             }
         }
-        if self.is_hot && header.negative.is_none() && !header.has("module") && !header.has("raw") {
+        let is_a_body = header.negative.is_none() && !header.has("module") && !header.has("raw");
+        // Agents wait for each other, once.
+        if self.is_hot && is_a_body && !source.contains("$262.agent") {
             return self.run_hot(&header, &source, scratch);
         }
         Ok(Verdict::Passed(BTreeSet::new()))
@@ -70,13 +79,14 @@ impl Runner {
             scratch,
             is_strict,
             &["--eager-tiers", "--trace-baseline", "--trace-opt"],
+            HOT_LIMIT,
         )?;
         let Some(problem) = judge(header, &hot) else {
             return Ok(Verdict::Passed(tiers_called(&hot.output)));
         };
         let is_repeatable = judge(
             header,
-            &self.launch(header, scratch, is_strict, &["--jitless"])?,
+            &self.launch(header, scratch, is_strict, &["--jitless"], REPEAT_LIMIT)?,
         )
         .is_none();
         Ok(if is_repeatable {
@@ -92,6 +102,7 @@ impl Runner {
         test: &Path,
         is_strict: bool,
         more_flags: &[&str],
+        limit: Duration,
     ) -> Result<Finished> {
         let mut command = Command::new(&self.binary);
         command
@@ -107,7 +118,7 @@ impl Runner {
         command
             .args(header.has("module").then_some("--module"))
             .arg(test);
-        process::run(command, TIME_LIMIT)
+        process::run(command, limit)
     }
 }
 
