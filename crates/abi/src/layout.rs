@@ -120,7 +120,8 @@ macro_rules! for_each_heap_type {
         Realm {
             global_object: Object, lexicals: Object, array_prototype: Value, array_iteration: ValidityCell,
             intrinsics: FixedArray, shapes: FixedArray, watches: FixedArray, native_sites: Maybe<ElementDictionary>,
-            modules: Maybe<Object>, variables: Maybe<Object>, forbids_eval: Smi
+            modules: Maybe<Object>, variables: Maybe<Object>, forbids_eval: Smi,
+            host_classes: Maybe<Object>
         }
 
         // ---- JavaScript objects

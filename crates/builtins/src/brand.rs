@@ -12,6 +12,8 @@ pub enum Brand {
     IteratorWrapper,
     DisposableStack,
     AsyncDisposableStack,
+    /// An instance of one of the host's classes.
+    Host,
 }
 
 impl Brand {

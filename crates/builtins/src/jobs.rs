@@ -8,6 +8,7 @@ use crate::promise;
 
 const WORDS: u32 = 4;
 const FIRST_CAPACITY: u32 = 16;
+const MOST_JOBS_AFTER_INTERRUPT: u32 = 16;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Job {
@@ -104,6 +105,15 @@ pub fn enqueue_call(isolate: &Isolate, function: impl Into<Value>) {
     );
 }
 
+/// Forgets the jobs that are waiting, and the rejections that have not been reported.
+pub fn discard(isolate: &Isolate) {
+    let ring = isolate.extension::<Ring>();
+    ring.head.set(0);
+    ring.count.set(0);
+    isolate.set_root(Root::Microtasks, Value::ZERO);
+    isolate.set_root(Root::RejectedPromises, Value::ZERO);
+}
+
 /// Runs jobs until there are none, or until one throws.
 pub fn run(isolate: &mut Isolate) -> JsResult<()> {
     let outer_data = continuation_data(isolate);
@@ -114,7 +124,7 @@ pub fn run(isolate: &mut Isolate) -> JsResult<()> {
 }
 
 fn run_each(isolate: &mut Isolate) -> JsResult<()> {
-    let mut data = Value::ZERO;
+    let (mut data, mut jobs_since_interrupt) = (Value::ZERO, 0);
     while let Some((job, [first, second, third])) = dequeue(isolate) {
         set_continuation_data(isolate, std::mem::replace(&mut data, Value::ZERO));
         isolate.set_root(Root::RunningJob, Value::ZERO);
@@ -128,7 +138,12 @@ fn run_each(isolate: &mut Isolate) -> JsResult<()> {
                 continue;
             }
         }
-        isolate.check_interrupts()?;
+        // An interrupt that is left to a script's own check can say where the script stood.
+        jobs_since_interrupt += u32::from(isolate.has_interrupt());
+        if jobs_since_interrupt == MOST_JOBS_AFTER_INTERRUPT {
+            jobs_since_interrupt = 0;
+            isolate.check_interrupts()?;
+        }
     }
     Ok(())
 }

@@ -42,7 +42,10 @@ mod weak;
 use upshift_runtime::Library;
 
 pub use atomics::wait::sleep;
+pub use brand::Brand;
+pub use date::set_clock;
 pub use error::stack::stack_text;
+pub use math::seed_random;
 pub use object::enumerable_keys;
 pub use weak::finalization::clean_up_weak_references;
 

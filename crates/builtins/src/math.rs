@@ -197,6 +197,18 @@ impl Default for Random {
     }
 }
 
+/// Makes `Math.random` give the sequence that belongs to a seed.
+pub fn seed_random(isolate: &Isolate, seed: u64) {
+    // The finaliser of SplitMix64, so that close seeds give unrelated states.
+    let mix = |step: u64| {
+        let bits = seed.wrapping_add(step.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        bits ^ bits >> 31
+    };
+    isolate.extension::<Random>().0.set([mix(1) | 1, mix(2)]);
+}
+
 impl Random {
     fn next(&self) -> f64 {
         let [mut older, newer] = self.0.get();

@@ -9,6 +9,7 @@ use upshift::internal::runtime::{
 use crate::inspect;
 use crate::output::Stream;
 
+const TIMED_OUT: u8 = 124;
 const OUT_OF_MEMORY: u8 = 125;
 /// What `sysexits.h` has for an internal error.
 const ENGINE_FAULT: u8 = 70;
@@ -29,6 +30,9 @@ pub fn uncaught(isolate: &mut Isolate, thrown: Thrown) -> u8 {
             Some(Termination::Exit(status)) => status as u8,
             Some(Termination::Panicked(message) | Termination::HostPanicked(message)) => {
                 fail(&format!("internal error: {message}"), ENGINE_FAULT)
+            }
+            Some(stop @ (Termination::TimeLimit(_) | Termination::Interrupted)) => {
+                fail(&upshift::Error::from(stop).to_string(), TIMED_OUT)
             }
             Some(Termination::OutOfMemory) | None => {
                 fail("the JavaScript heap is out of memory", OUT_OF_MEMORY)

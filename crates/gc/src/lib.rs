@@ -24,3 +24,4 @@ pub use collect::Liveness;
 pub use heap::{Collection, Generation, Heap, Options, Statistics};
 pub use layout::EMBEDDER_SIZE;
 pub use model::{ObjectModel, Roots, Tracer};
+pub use policy::MAX_HEAP_LIMIT;

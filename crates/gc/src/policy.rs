@@ -16,7 +16,7 @@ const SCAVENGE_OVERHEAD: usize = 8 << 10;
 /// The nursery halves after this many cheap scavenges in a row.
 const CHEAP_SCAVENGES_TO_SHRINK: u32 = 16;
 /// Leaves part of the cage to fragmentation, survivors and the allocations that cannot fail.
-const MAX_HEAP_LIMIT: usize = 3584 * MIB;
+pub const MAX_HEAP_LIMIT: usize = 3584 * MIB;
 
 pub(crate) struct Policy {
     pub heap_limit: usize,

@@ -5,6 +5,9 @@ use std::cell::{Cell, RefCell};
 use std::io;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::time::Duration;
 
 use upshift_abi::cage;
 use upshift_abi::optimized::Optimizer;
@@ -30,6 +33,10 @@ pub struct Options {
     /// Collect at every Nth chance, verify the heap, and poison freed memory.
     pub gc_interval: Option<u32>,
     pub allow_natives_syntax: bool,
+    /// Whether new realms refuse `eval` and `Function`.
+    pub forbids_eval: bool,
+    /// How long each outermost call through the public interface may take.
+    pub time_limit: Option<Duration>,
 }
 
 /// What the runtime needs of the builtins, which depend on it.
@@ -73,6 +80,10 @@ pub struct Isolate {
     /// Where the outermost call into the engine began on the stack, or 0 outside one.
     pub(crate) stack_end: Cell<usize>,
     pub(crate) termination: RefCell<Option<Termination>>,
+    pub(crate) timekeeping: crate::execution::Timekeeping,
+    /// The sum of the `Charge`s.
+    pub(crate) charged_bytes: Arc<AtomicUsize>,
+    pub(crate) has_run_out_of_memory: Cell<bool>,
     pub(crate) throw_position: Cell<crate::execution::ThrowPosition>,
     /// The exit frame that was newest when `Root::EnteredRealm` was set.
     pub(crate) realm_entered_at: Cell<usize>,
@@ -151,6 +162,9 @@ impl OwnedIsolate {
             tiering: Tiering::default(),
             stack_end: Cell::new(0),
             termination: RefCell::new(None),
+            timekeeping: Default::default(),
+            charged_bytes: Arc::default(),
+            has_run_out_of_memory: Cell::new(false),
             throw_position: Cell::default(),
             realm_entered_at: Cell::new(0),
             realm_count: Cell::new(0),
@@ -169,6 +183,7 @@ impl OwnedIsolate {
         };
         crate::heap::initialize_immortals(&owned);
         crate::entries::install(&owned);
+        owned.listen_for_signals();
         Ok(owned)
     }
 }

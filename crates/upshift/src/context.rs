@@ -36,15 +36,30 @@ impl Context {
         let result = self.raw_mut().enter(|isolate| {
             let js = Self::wrap_mut(isolate);
             let attempt = catch_unwind(AssertUnwindSafe(|| {
-                let result = js.raw().check_termination().and_then(|()| run(js));
+                let mut checked = || {
+                    if is_outermost {
+                        js.start_limits()?;
+                    }
+                    js.raw().check_termination()
+                };
+                let result = checked().and_then(|()| run(js));
                 result.map_err(|thrown| Error::caught(js, thrown))
             }));
             attempt.unwrap_or_else(|payload| Err(js.poison(payload)))
         });
-        if is_outermost && let Some(termination) = self.raw().take_termination() {
-            return Err(termination.into());
+        if is_outermost {
+            self.end_limits(result)
+        } else {
+            result
         }
-        result
+    }
+
+    /// Makes several calls count as one for the time limit.
+    pub(crate) fn as_one_call<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.run(|js| {
+            let result = run(js);
+            js.raw().check_termination().map(|()| result)
+        })?
     }
 
     #[cold]
@@ -60,6 +75,7 @@ impl Context {
         &mut self,
         run: impl FnOnce(&mut Self) -> JsResult<T>,
     ) -> JsResult<T> {
+        self.raw().check_termination()?;
         let result = catch_unwind(AssertUnwindSafe(|| run(self))).unwrap_or_else(|payload| {
             let message = runtime::panic_message(&*payload);
             Err(self.raw().terminate(Termination::HostPanicked(message)))
@@ -155,9 +171,10 @@ impl Context {
 
     /// Frees all that is unreachable now. The engine does this by itself when it needs to.
     pub fn collect_garbage(&mut self) {
-        _ = self.run(|js| {
-            js.raw_mut().collect(Collection::Major);
-            Ok(())
+        self.raw_mut().enter(|isolate| {
+            if !isolate.is_terminating() {
+                isolate.collect(Collection::Major);
+            }
         });
     }
 }

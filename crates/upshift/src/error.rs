@@ -12,11 +12,16 @@ use crate::{Context, Value};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong. All but the first stop every script on the stack, and no script can catch them.
+/// They also discard the jobs that were waiting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// Something was thrown, by a script, the engine or the host.
     Exception,
+    /// A time limit was reached.
+    TimeLimit,
+    /// An [`InterruptHandle`](crate::InterruptHandle) was used.
+    Interrupted,
     /// The memory limit was reached.
     MemoryLimit,
     /// The host called [`Context::exit`] with this status.
@@ -155,7 +160,7 @@ impl Error {
                 origin = origin.or_else(|| made_at(isolate, exception));
                 Self::describe(js, exception)
             }
-            Err(_) => isolate.termination().expect("it was not caught").into(),
+            Err(_) => Self::stopped(js, isolate.termination().expect("it was not caught")),
         };
         if let Some((script, offset)) = origin {
             let runtime::Location { line, column } = script.locate(isolate, offset);
@@ -163,6 +168,18 @@ impl Error {
             let name = name.map_or("<anonymous>".into(), |name| name.to_rust_string(isolate));
             error.0.position = Some(Position { name, line, column });
             error.0.origin = Some((isolate.new_handle(script), offset));
+        }
+        error
+    }
+
+    pub(crate) fn stopped(js: &Context, termination: Termination) -> Self {
+        let mut error = Self::from(termination);
+        if error.kind() == ErrorKind::MemoryLimit {
+            let limit = js.memory_limit();
+            let mut units = [(30, "GiB"), (20, "MiB"), (10, "KiB")].into_iter();
+            let exact = units.find(|(shift, _)| limit.trailing_zeros() >= *shift);
+            let (shift, unit) = exact.unwrap_or((0, "B"));
+            error.0.message = format!("memory limit of {}{unit} exceeded", limit >> shift);
         }
         error
     }
@@ -232,6 +249,11 @@ impl From<Termination> for Error {
     fn from(termination: Termination) -> Self {
         let (kind, message) = match termination {
             Termination::OutOfMemory => (ErrorKind::MemoryLimit, "memory limit exceeded".into()),
+            Termination::TimeLimit(limit) => (
+                ErrorKind::TimeLimit,
+                format!("time limit of {limit:?} exceeded"),
+            ),
+            Termination::Interrupted => (ErrorKind::Interrupted, "interrupted".into()),
             Termination::Exit(status) => (ErrorKind::Exit(status), format!("exit({status})")),
             Termination::HostPanicked(message) => (
                 ErrorKind::Panic,

@@ -34,7 +34,7 @@ pub fn new_isolate(options: Options) -> io::Result<OwnedIsolate> {
 
 /// Public options that stand for the runtime's.
 pub fn options(runtime: Options) -> crate::Options {
-    crate::Options { runtime }
+    crate::Options::from_runtime(runtime)
 }
 
 /// A source of code units.
@@ -98,6 +98,11 @@ pub fn allow_eval(js: &mut Context, realm: &crate::Realm, is_allowed: bool) -> c
         open_realm(js.raw(), realm)?.set_forbids_eval((!is_allowed).into());
         Ok(())
     })
+}
+
+/// When the running call will be stopped. An event loop should sleep no longer.
+pub fn deadline(js: &Context) -> Option<std::time::Instant> {
+    js.raw().deadline().map(|deadline| deadline.time)
 }
 
 /// What the running code, and every job that it asks for, carries along: see

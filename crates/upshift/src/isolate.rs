@@ -2,27 +2,58 @@
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use upshift_runtime as runtime;
 
 use crate::{Context, Error, Result};
 
 /// How an [`Isolate`] is set up.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 #[must_use]
 pub struct Options {
-    pub(crate) runtime: runtime::Options,
+    runtime: runtime::Options,
+    clock: Option<Arc<dyn Fn() -> SystemTime + Send + Sync>>,
+    random_seed: Option<u64>,
 }
 
 impl Options {
+    /// The greatest memory limit, 3.5 GiB, which is also the default.
+    pub const MAX_MEMORY_LIMIT: usize = runtime::MAX_HEAP_LIMIT;
+
+    pub(crate) fn from_runtime(runtime: runtime::Options) -> Self {
+        Self {
+            runtime,
+            ..Self::default()
+        }
+    }
+
     /// No limits, and all the compilers.
     pub fn new() -> Self {
         Self::default()
     }
 
+    /// How long each call from the host into the isolate may take, such as one [`Context::eval`] or
+    /// one [`Context::run_jobs`], with the host functions that it calls. Past it the call fails with
+    /// [`ErrorKind::TimeLimit`](crate::ErrorKind::TimeLimit).
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.runtime.time_limit = Some(limit);
+        self
+    }
+
     /// The most bytes that scripts may keep alive: objects, strings, buffers and code. Past it the
     /// call fails with [`ErrorKind::MemoryLimit`](crate::ErrorKind::MemoryLimit).
+    ///
+    /// A limit above [`Self::MAX_MEMORY_LIMIT`] is lowered to that, with a warning through the `log`
+    /// crate.
     pub fn memory_limit(mut self, bytes: usize) -> Self {
+        if bytes > Self::MAX_MEMORY_LIMIT {
+            let most = Self::MAX_MEMORY_LIMIT >> 20;
+            log::warn!(
+                "a memory limit of {bytes} bytes is capped at {most}MiB, the most that a heap holds"
+            );
+        }
         self.runtime.memory_limit = Some(bytes);
         self
     }
@@ -34,6 +65,25 @@ impl Options {
         self
     }
 
+    /// Whether scripts may make code from strings. If not, `eval` and `Function` throw an
+    /// `EvalError`. The host's own [`Context::eval`] always works.
+    pub fn allow_eval(mut self, is_allowed: bool) -> Self {
+        self.runtime.forbids_eval = !is_allowed;
+        self
+    }
+
+    /// What tells `Date` the time, in place of the system's clock. Time limits do not use it.
+    pub fn clock(mut self, clock: impl Fn() -> SystemTime + Send + Sync + 'static) -> Self {
+        self.clock = Some(Arc::new(clock));
+        self
+    }
+
+    /// Makes `Math.random` give the same numbers in every run of one version of Upshift.
+    pub fn random_seed(mut self, seed: u64) -> Self {
+        self.random_seed = Some(seed);
+        self
+    }
+
     /// Whether to compile hot code to machine code. Without that, no executable memory is mapped.
     pub fn jit(mut self, is_enabled: bool) -> Self {
         let tiers = &mut self.runtime.tiers;
@@ -41,6 +91,16 @@ impl Options {
         tiers.baseline = is_enabled;
         tiers.mid = is_enabled;
         self
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Options")
+            .field("time_limit", &self.runtime.time_limit)
+            .field("memory_limit", &self.runtime.memory_limit)
+            .finish_non_exhaustive()
     }
 }
 
@@ -58,13 +118,19 @@ impl Isolate {
 
     /// An isolate with these options. Fails if the system refuses the address space.
     pub fn with_options(options: Options) -> Result<Self> {
-        crate::internal::new_isolate(options.runtime)
-            .map(Self)
-            .map_err(|error| {
-                Error::new(format!(
-                    "cannot reserve address space for the heap: {error}"
-                ))
-            })
+        let isolate = crate::internal::new_isolate(options.runtime).map_err(|error| {
+            Error::new(format!(
+                "cannot reserve address space for the heap: {error}"
+            ))
+        })?;
+        if let Some(seed) = options.random_seed {
+            upshift_builtins::seed_random(&isolate, seed);
+        }
+        if let Some(clock) = options.clock {
+            let read = move |isolate: &mut _| Context::wrap_mut(isolate).call_out(|_| Ok(clock()));
+            upshift_builtins::set_clock(&isolate, Arc::new(read));
+        }
+        Ok(Self(isolate))
     }
 }
 

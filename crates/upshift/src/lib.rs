@@ -14,29 +14,39 @@
 //!   Rust function gets when a script calls it.
 //! - A [`Value`] is a handle, as are [`Object`], [`Array`], [`Function`], [`Promise`] and
 //!   [`Bytes`]. Handles have no lifetime, and may be cloned, stored and sent to other threads.
-//! - [`IntoJs`] and [`FromJs`] convert arguments and results by their types.
+//! - [`IntoJs`] and [`FromJs`] convert arguments and results by their types. A [`Class`] is a Rust
+//!   type as an object, `Serde` converts through `serde`, and [`Async`] makes a future a promise.
+//! - [`Options`] sets limits on time and memory, which no script can catch or outlast.
 //! - A script can reach nothing outside its isolate until the host adds it.
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
 
 mod borrow;
+mod class;
 mod context;
 mod convert;
 mod error;
+mod future;
 #[doc(hidden)]
 pub mod internal;
 mod isolate;
+mod limits;
 mod module;
 mod realm;
 mod script;
 mod value;
 
+pub use class::{Class, ClassBuilder, Instance, Method};
 pub use context::Context;
+#[cfg(feature = "serde")]
+pub use convert::Serde;
 pub use convert::{Arguments, FromJs, HostFunction, IntoJs, Key, Rest, This};
 pub use error::{Error, ErrorKind, Position, Result};
+pub use future::Async;
 pub use isolate::{Isolate, Options};
+pub use limits::InterruptHandle;
 pub use module::{Module, ModuleLoader, ModuleRequest, ModuleSource};
 pub use realm::Realm;
-pub use script::Source;
+pub use script::{Script, Source};
 pub use value::{Array, Bytes, Function, Object, Promise, PromiseState, Resolver, Value};

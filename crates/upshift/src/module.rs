@@ -177,8 +177,10 @@ impl Module {
     /// Runs it to its end, with the jobs that that takes, and gives its exports. It fails if the
     /// module awaits something that no job settles.
     pub fn run(&self, js: &mut Context) -> Result<Object> {
-        self.evaluate(js)?.finish::<()>(js)?;
-        self.namespace(js)
+        js.as_one_call(|js| {
+            self.evaluate(js)?.finish::<()>(js)?;
+            self.namespace(js)
+        })
     }
 
     /// Its exports, as `import * as namespace` gives them.
@@ -209,11 +211,12 @@ impl Context {
 
     /// Gives a module's exports: [`Module::load`] and then [`Module::run`].
     pub fn import(&mut self, specifier: &str) -> Result<Object> {
-        Module::load(self, specifier)?.run(self)
+        self.as_one_call(|js| Module::load(js, specifier)?.run(js))
     }
 
     /// Runs source as a module and gives its exports: [`Module::compile`] and then [`Module::run`].
     pub fn eval_module(&mut self, source: impl Into<Source>) -> Result<Object> {
-        Module::compile(self, source)?.run(self)
+        let source = source.into();
+        self.as_one_call(|js| Module::compile(js, source)?.run(js))
     }
 }

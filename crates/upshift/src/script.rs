@@ -1,6 +1,9 @@
 //! Source text, and running it.
 
-use upshift_bytecode::Text;
+use std::fmt;
+use std::sync::Arc;
+
+use upshift_bytecode::{FunctionTemplate, Text};
 use upshift_runtime::{self as runtime, JsResult, JsString, ScriptKind};
 
 use crate::convert::Raw;
@@ -62,6 +65,59 @@ impl Source {
 impl<T: AsRef<str>> From<T> for Source {
     fn from(text: T) -> Self {
         Self::new(text)
+    }
+}
+
+/// A script that is compiled once, and runs in any number of isolates and realms, on any thread.
+///
+/// They share its source and its bytecode. Each has its own feedback and machine code.
+///
+/// ```
+/// use upshift::{Isolate, Script};
+///
+/// let (mut first, mut second) = (Isolate::new()?, Isolate::new()?);
+/// let script = Script::compile(&mut first, "var runs = (runs ?? 0) + 1; runs")?;
+/// assert_eq!(script.run::<i32>(&mut first)?, 1);
+/// assert_eq!(script.run::<i32>(&mut first)?, 2);
+/// assert_eq!(script.run::<i32>(&mut second)?, 1);
+/// # Ok::<(), upshift::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Script {
+    source: Source,
+    code: Arc<FunctionTemplate>,
+}
+
+impl Script {
+    /// Compiles a script with all its functions, within the limits of this isolate. The result does
+    /// not depend on the isolate.
+    pub fn compile(js: &mut Context, source: impl Into<Source>) -> Result<Self> {
+        let source = source.into();
+        let code = js.run(|js| {
+            let script = source.to_script(js, ScriptKind::Classic)?;
+            js.raw_mut().compile_whole(script)
+        })?;
+        Ok(Self { source, code })
+    }
+
+    /// Runs it in the current realm, as [`Context::eval`] would.
+    pub fn run<T: FromJs>(&self, js: &mut Context) -> Result<T> {
+        js.run(|js| {
+            let script = self.source.to_script(js, ScriptKind::Classic)?;
+            let code = js
+                .raw()
+                .instantiate(script, Arc::clone(&self.code), runtime::Value::ZERO);
+            js.run_top_level(code)
+        })
+    }
+}
+
+impl fmt::Debug for Script {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Script")
+            .field("name", &self.source.name)
+            .finish_non_exhaustive()
     }
 }
 

@@ -16,7 +16,7 @@ use crate::common::display;
 use crate::promise;
 
 /// How often a sleeper looks for what no one tells it: an interrupt, or that all others have gone.
-const POLL_INTERVAL: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 static TABLE: Mutex<Table> = Mutex::new(Table {
     waiters: BTreeMap::new(),

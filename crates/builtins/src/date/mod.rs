@@ -5,18 +5,25 @@ mod format;
 mod parse;
 mod zone;
 
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::cell::OnceCell;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use upshift_runtime::*;
 
 use self::calendar::{Part, clip, full_year};
 use crate::common::{create_instance, display};
 
+/// How far from the epoch a date can be.
+const MOST_MILLISECONDS: u128 = 8_640_000_000_000_000;
+
 pub static CONSTRUCTOR: Declaration = Declaration::function(
     NativeFunction::constructor("Date", 7, construct),
     &[&[
         Property::prototype(Intrinsic::DatePrototype),
-        Property::method("now", 0, |isolate, _| Ok(Value::integer(isolate, now()))),
+        Property::method("now", 0, |isolate, _| {
+            now(isolate).map(|time| Value::integer(isolate, time))
+        }),
         Property::method("parse", 1, |isolate, call| {
             let time = parse::parse(call.argument(0).to_flat(isolate)?.units(isolate));
             Ok(Value::number(isolate, clip(time)))
@@ -117,11 +124,23 @@ pub static PROTOTYPE: Declaration = Declaration::object(&[
     },
 ]);
 
-fn now() -> i64 {
-    match SystemTime::now().duration_since(UNIX_EPOCH) {
-        Ok(since) => since.as_millis() as i64,
-        Err(until) => -(until.duration().as_millis() as i64),
-    }
+/// What tells the time, in place of the system.
+pub type Clock = Arc<dyn Fn(&mut Isolate) -> JsResult<SystemTime> + Send + Sync>;
+
+pub fn set_clock(isolate: &Isolate, clock: Clock) {
+    _ = isolate.extension::<OnceCell<Clock>>().set(clock);
+}
+
+fn now(isolate: &mut Isolate) -> JsResult<i64> {
+    let time = match isolate.extension::<OnceCell<Clock>>().get().cloned() {
+        Some(clock) => clock(isolate)?,
+        None => SystemTime::now(),
+    };
+    let milliseconds = |span: Duration| span.as_millis().min(MOST_MILLISECONDS) as i64;
+    Ok(match time.duration_since(UNIX_EPOCH) {
+        Ok(since) => milliseconds(since),
+        Err(until) => -milliseconds(until.duration()),
+    })
 }
 
 #[inline]
@@ -141,10 +160,11 @@ fn from_arguments(isolate: &mut Isolate, call: &Call) -> JsResult<f64> {
 
 fn construct(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     if call.new_target.is_none() {
-        return Ok(JsString::new(isolate, &format::date_and_time(now())).into());
+        let text = format::date_and_time(now(isolate)?);
+        return Ok(JsString::new(isolate, &text).into());
     }
     let time = match (call.arguments, call.argument(0).cast::<Date>()) {
-        ([], _) => now() as f64,
+        ([], _) => now(isolate)? as f64,
         ([_], Some(date)) => date.time(),
         ([value], None) => match value.to_primitive(isolate, Hint::Default)? {
             text if text.is_string() => parse::parse(text.to_flat(isolate)?.units(isolate)),

@@ -44,7 +44,12 @@ pub fn evaluate(isolate: &mut Isolate, module: Module) -> JsResult<Promise> {
     module.set_promise(Some(promise));
     let mut stack = List::new(isolate);
     let result = visit(isolate, module, &mut stack, &mut 0);
-    match attempt(isolate, result)? {
+    // The host may go on after a termination, and must not find modules that seem to be running.
+    let outcome = attempt(isolate, result).unwrap_or_else(|_| {
+        let message = "The module was stopped before it had finished";
+        Err(isolate.new_error(Intrinsic::ErrorPrototype, message).into())
+    });
+    match outcome {
         Ok(()) if status(module) == Status::Evaluated => {
             promise::settle(isolate, promise, Ok(Value::UNDEFINED))
         }
@@ -57,7 +62,7 @@ pub fn evaluate(isolate: &mut Isolate, module: Module) -> JsResult<Promise> {
             promise::settle(isolate, promise, Err(error));
         }
     }
-    Ok(promise)
+    isolate.check_termination().map(|()| promise)
 }
 
 /// InnerModuleEvaluation.

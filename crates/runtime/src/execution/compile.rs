@@ -110,6 +110,19 @@ impl Isolate {
         Ok(self.instantiate(script, template, Value::ZERO))
     }
 
+    /// Compiles a script with all its functions, so that any isolate can run it without parsing.
+    pub fn compile_whole(&mut self, script: Script) -> JsResult<Arc<FunctionTemplate>> {
+        self.run_front_end(script, |source, options| {
+            front::compile_script(
+                source,
+                front::Options {
+                    eager: true,
+                    ..options
+                },
+            )
+        })
+    }
+
     /// Gives the script's completion value.
     pub fn run_script(&mut self, source: Text, name: Value) -> JsResult<Value> {
         let global = self.realm().global_object().into();

@@ -1,6 +1,7 @@
 //! Exceptions, error objects and termination.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use upshift_abi::layout::site_flags;
 use upshift_bytecode::Instruction;
@@ -18,6 +19,9 @@ pub type JsResult<T> = Result<T, Thrown>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Termination {
     OutOfMemory,
+    TimeLimit(Duration),
+    /// Another thread asked for it.
+    Interrupted,
     /// The host ends the program with this status.
     Exit(i32),
     /// A host function panicked with this message.
@@ -133,7 +137,12 @@ impl Isolate {
     }
 
     pub fn terminate(&self, termination: Termination) -> Thrown {
-        self.termination.borrow_mut().get_or_insert(termination);
+        self.termination.borrow_mut().get_or_insert_with(|| {
+            self.throw_position.set(ThrowPosition::Pending);
+            self.has_run_out_of_memory
+                .update(|has| has || termination == Termination::OutOfMemory);
+            termination
+        });
         self.request_interrupt();
         Thrown(())
     }
@@ -141,6 +150,12 @@ impl Isolate {
     #[inline]
     pub fn is_terminating(&self) -> bool {
         self.termination.borrow().is_some()
+    }
+
+    /// Whether the memory limit has ever stopped a script.
+    #[inline]
+    pub fn has_run_out_of_memory(&self) -> bool {
+        self.has_run_out_of_memory.get()
     }
 
     pub fn termination(&self) -> Option<Termination> {

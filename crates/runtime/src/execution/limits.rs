@@ -97,11 +97,25 @@ impl Isolate {
     /// The same for code that borrows heap bytes: it never collects.
     #[inline]
     pub fn check_termination(&self) -> JsResult<()> {
-        if self.is_terminating() {
-            Err(Thrown(()))
+        if self.has_interrupt() {
+            self.find_termination()
         } else {
             Ok(())
         }
+    }
+
+    /// Whether the next check will do anything. It holds throughout a termination.
+    #[inline(always)]
+    pub fn has_interrupt(&self) -> bool {
+        self.limit_word().load(Ordering::Relaxed) == usize::MAX
+    }
+
+    #[inline(never)]
+    fn find_termination(&self) -> JsResult<()> {
+        if self.is_terminating() {
+            return Err(Thrown(()));
+        }
+        self.notice_signals()
     }
 
     pub(crate) fn request_interrupt(&self) {
@@ -110,10 +124,12 @@ impl Isolate {
 
     #[inline(never)]
     pub(crate) fn serve_interrupts(&mut self, extra_bytes: usize) -> JsResult<()> {
-        self.check_termination()?;
+        self.find_termination()?;
         self.check_stack_room(extra_bytes)?;
         self.limit_word()
             .store(self.stack_limit(), Ordering::SeqCst);
+        // A signal that came just now has had its mark on the limit word overwritten.
+        self.notice_signals()?;
         self.collect_if_due()?;
         self.install_finished_code();
         if self.options.gc_interval.is_some() {

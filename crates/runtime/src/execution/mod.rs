@@ -3,6 +3,7 @@
 mod call;
 mod compile;
 mod convert;
+mod deadline;
 mod describe;
 mod error;
 mod eval;
@@ -12,12 +13,16 @@ mod limits;
 mod operators;
 mod script;
 mod unwind;
+mod watchdog;
 
 pub use call::{Call, Native};
 pub(crate) use compile::counted_size;
 pub use convert::Hint;
+pub use deadline::Deadline;
+pub(crate) use deadline::Timekeeping;
 pub(crate) use error::ThrowPosition;
 pub use error::{CapturedFrame, FrameKind, JsResult, Termination, Thrown, panic_message};
 pub use frames::Activation;
 pub use iterate::{IterationKind, IteratorRecord};
 pub use script::{Location, ScriptData, ScriptKind};
+pub use watchdog::Signals;

@@ -60,7 +60,9 @@ impl Isolate {
 
     #[inline(never)]
     fn reserve_memory_slowly(&mut self, bytes: usize) -> JsResult<()> {
+        self.check_termination()?;
         self.collect_if_due()?;
+        let bytes = bytes.saturating_add(self.charged_bytes());
         if !self.heap.has_room_for(bytes) {
             self.collect(Collection::Major);
             if !self.heap.has_room_for(bytes) {
@@ -73,6 +75,7 @@ impl Isolate {
     /// The same for bytes outside the cage.
     pub fn reserve_external_memory(&mut self, bytes: usize) -> JsResult<()> {
         self.reserve_memory(0)?;
+        let bytes = bytes.saturating_add(self.charged_bytes());
         if !self.heap.is_within_limit(bytes) {
             self.collect(Collection::Major);
             if !self.heap.is_within_limit(bytes) {

@@ -5,6 +5,7 @@
 
 mod allocate;
 mod arrays;
+mod charge;
 mod external;
 mod handles;
 mod immortals;
@@ -15,6 +16,7 @@ mod roots;
 pub(crate) mod types;
 mod value;
 
+pub use charge::Charge;
 pub use handles::Handle;
 pub(crate) use immortals::initialize_immortals;
 pub use list::List;

@@ -124,7 +124,7 @@ impl Isolate {
         }
         while let Some(collection) = self.heap.requested_collection() {
             self.collect(collection);
-            if collection == Collection::Major && self.heap.is_over_limit() {
+            if collection == Collection::Major && !self.heap.has_room_for(self.charged_bytes()) {
                 return Err(self.terminate(Termination::OutOfMemory));
             }
         }

@@ -63,6 +63,7 @@ impl Realm {
             Value::ZERO,
         ));
         realm.set_array_iteration(ValidityCell::assume(isolate.value(immortal::NEVER_VALID)));
+        realm.set_forbids_eval(isolate.options.forbids_eval.into());
         realm.set_lexicals(Object::with_prototype(isolate, Value::NULL));
         realm.lexicals().make_unique(isolate);
         realm.set_global_object(realm.intrinsic(isolate, Intrinsic::Global));

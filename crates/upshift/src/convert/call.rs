@@ -107,8 +107,8 @@ impl<T: FromJs> Parameter for This<T> {
 impl<T: FromJs> Parameter for Rest<T> {
     fn take(js: &mut Context, call: &Call, next: &mut usize) -> JsResult<Self> {
         let rest = call.rest(std::mem::replace(next, call.arguments.len()));
-        let items = rest.iter().map(|&value| T::from_raw(js, Raw(value)));
-        items.collect::<JsResult<_>>().map(Self)
+        js.convert_each(rest.len(), |_, index| Ok(Raw(rest[index])))
+            .map(Self)
     }
 }
 

@@ -68,24 +68,50 @@ impl Context {
         sequence.get(isolate, key).map(Raw)
     }
 
+    /// An object whose properties are all its contents, which those of a `Map` are not.
+    pub(crate) fn record(&self, value: runtime::Value) -> JsResult<runtime::Object> {
+        let is_opaque =
+            value.is::<runtime::Map>() || value.is::<runtime::Set>() || value.is_callable();
+        let object = value.as_object().filter(|_| !is_opaque);
+        object.ok_or_else(|| self.mismatch("a plain object", value))
+    }
+
+    /// Converts `length` values.
+    pub(crate) fn convert_each<T: FromJs>(
+        &mut self,
+        length: usize,
+        item: impl Fn(&mut Self, usize) -> JsResult<Raw>,
+    ) -> JsResult<Vec<T>> {
+        self.copying(|js| {
+            js.count_copy(length.saturating_mul(size_of::<T>()))?;
+            let mut items = Vec::with_capacity(length);
+            for index in 0..length {
+                let item = item(js, index)?;
+                items.push(T::from_raw(js, item)?);
+            }
+            Ok(items)
+        })
+    }
+
     fn entries<T: FromJs, Map: FromIterator<(String, T)>>(
         &mut self,
         value: runtime::Value,
     ) -> JsResult<Map> {
-        let object = value
-            .as_object()
-            .ok_or_else(|| self.mismatch("an object", value))?;
+        let object = self.record(value)?;
         let keys = upshift_builtins::enumerable_keys(self.raw_mut(), object)?;
-        let entries = keys.iter().map(|name| {
-            self.raw_mut().check_interrupts()?;
-            let key = name.to_property_key(self.raw_mut())?;
-            let value = object.get(self.raw_mut(), key)?;
-            Ok((
-                String::from_raw(self, Raw(name))?,
-                T::from_raw(self, Raw(value))?,
-            ))
-        });
-        entries.collect()
+        self.copying(|js| {
+            js.count_copy(2 * keys.len() as usize * size_of::<(String, T)>())?;
+            let entries = keys.iter().map(|name| {
+                js.raw_mut().check_interrupts()?;
+                let key = name.to_property_key(js.raw_mut())?;
+                let value = object.get(js.raw_mut(), key)?;
+                Ok((
+                    String::from_raw(js, Raw(name))?,
+                    T::from_raw(js, Raw(value))?,
+                ))
+            });
+            entries.collect()
+        })
     }
 }
 
@@ -105,11 +131,7 @@ impl<T: FromJs> FromJs for Vec<T> {
     from_raw!(|js, value| {
         let length = js.sequence_length(value)?;
         let length = length.ok_or_else(|| js.mismatch("an array", value))?;
-        let items = (0..length).map(|index| {
-            let item = js.item(value, index)?;
-            T::from_raw(js, item)
-        });
-        items.collect()
+        js.convert_each(length, |js, index| js.item(value, index))
     });
 }
 

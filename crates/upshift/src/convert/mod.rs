@@ -5,9 +5,15 @@
 
 mod call;
 mod collections;
+mod copies;
 mod primitives;
+#[cfg(feature = "serde")]
+mod serde;
 
+#[cfg(feature = "serde")]
+pub use self::serde::Serde;
 pub use call::{Arguments, HostFunction, Key, Rest, This};
+pub(crate) use call::{Parameter, WithContext};
 use upshift_runtime::{self as runtime, JsResult, Thrown};
 
 use crate::{Context, Error, Result, Value};
@@ -28,7 +34,12 @@ pub struct Raw(pub(crate) runtime::Value);
 /// | `Vec`, arrays, slices, tuples | an array |
 /// | `HashMap`, `BTreeMap` | a plain object |
 /// | `Result` | an `Err` is thrown |
+/// | a [`Class`](crate::Class) | a new instance |
+/// | a future in [`Async`](crate::Async) | a promise |
 /// | handles, and references to them | the value itself |
+#[diagnostic::on_unimplemented(
+    note = "wrap a `Serialize` type in `Serde`, and a future in `Async`"
+)]
 pub trait IntoJs: Sized {
     /// Converts it.
     fn into_js(self, js: &mut Context) -> Result<Value>;
@@ -45,6 +56,9 @@ pub trait IntoJs: Sized {
 /// Nothing is coerced or lost. A value of another type is a `TypeError`, and a number that the
 /// integer type can't hold is a `RangeError`. The exceptions are that `()` takes any value, `None`
 /// comes from `null` too, a `Vec` from a typed array too, and a lone surrogate becomes U+FFFD.
+#[diagnostic::on_unimplemented(
+    note = "wrap a `Deserialize` type in `Serde`, and a `Class` in `Instance`"
+)]
 pub trait FromJs: Sized {
     /// Converts it.
     fn from_js(js: &mut Context, value: Value) -> Result<Self>;

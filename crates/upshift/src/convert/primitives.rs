@@ -141,6 +141,7 @@ impl FromJs for String {
         let string = value
             .as_string()
             .ok_or_else(|| js.mismatch("a string", value))?;
+        js.count_copy(32 + string.length() as usize * if string.is_utf16() { 3 } else { 1 })?;
         Ok(text_of(string.flatten(js.raw_mut())?.units(js.raw())).into_owned())
     });
 }

@@ -14,9 +14,10 @@ handle! {
 }
 
 /// What a function in Rust closes over.
-type Body = Box<dyn Fn(&mut Context, &Call) -> JsResult<runtime::Value> + Send>;
+pub(crate) type Body = Box<dyn Fn(&mut Context, &Call) -> JsResult<runtime::Value> + Send>;
 
 static HOST_FUNCTION: NativeFunction = NativeFunction::new("", 0, call_body);
+static HOST_CONSTRUCTOR: NativeFunction = NativeFunction::constructor("", 0, call_body);
 
 #[inline]
 fn call_body(isolate: &mut runtime::Isolate, call: &Call) -> JsResult<runtime::Value> {
@@ -33,13 +34,19 @@ impl Context {
         &mut self,
         name: &str,
         length: usize,
+        is_constructor: bool,
         body: Body,
     ) -> JsResult<runtime::Function> {
         let isolate = self.raw_mut();
         let name = JsString::try_new(isolate, name)?.into();
         let size = size_of_val(&*body);
         let body = External::new(isolate, body, size);
-        let function = runtime::Function::native(isolate, &HOST_FUNCTION, body);
+        let native = if is_constructor {
+            &HOST_CONSTRUCTOR
+        } else {
+            &HOST_FUNCTION
+        };
+        let function = runtime::Function::native(isolate, native, body);
         let length = runtime::Value::integer(isolate, length);
         for (key, value) in [(names::LENGTH, length), (names::NAME, name)] {
             let descriptor = Descriptor::data(value, Details::CONFIGURABLE);
@@ -71,7 +78,7 @@ impl Function {
     ) -> Result<Self> {
         js.run(|js| {
             let body = Box::new(move |js: &mut Context, call: &Call| function.invoke(js, call));
-            let function = js.new_function(name, F::LENGTH, body)?;
+            let function = js.new_function(name, F::LENGTH, false, body)?;
             Ok(Self::hold(js, function))
         })
     }

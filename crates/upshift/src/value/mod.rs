@@ -77,11 +77,14 @@ mod object;
 mod promise;
 
 pub use bytes::Bytes;
+#[cfg(feature = "serde")]
+pub(crate) use bytes::contents;
+pub(crate) use function::Body;
 pub use function::Function;
 pub use object::{Array, Object};
 pub use promise::{Promise, PromiseState, Resolver};
 
-const FOREIGN_HANDLE: &str = "The handle belongs to another isolate";
+pub(crate) const FOREIGN_HANDLE: &str = "The handle belongs to another isolate";
 
 /// Any JavaScript value. It keeps what it refers to alive.
 ///

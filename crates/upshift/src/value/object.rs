@@ -95,9 +95,9 @@ impl Object {
         js.run(|js| {
             let object = self.open_object(js)?;
             let keys = upshift_builtins::enumerable_keys(js.raw_mut(), object)?;
-            keys.iter()
-                .map(|key| String::from_raw(js, Raw(key)))
-                .collect()
+            js.convert_each(keys.len() as usize, |_, index| {
+                Ok(Raw(keys.get(index as u32)))
+            })
         })
     }
 

@@ -27,7 +27,7 @@ pub enum PromiseState {
 
 /// The right to settle a promise that [`Promise::new`] made.
 #[derive(Debug)]
-pub struct Resolver(Promise);
+pub struct Resolver(pub(crate) Promise);
 
 impl Promise {
     /// A pending promise, and what settles it.

@@ -1,10 +1,17 @@
 //! The public interface, as an embedder uses it.
 
+mod classes;
 mod errors;
 mod functions;
+mod futures;
 mod internal;
+mod limits;
 mod modules;
+mod options;
 mod promises;
+mod scripts;
+#[cfg(feature = "serde")]
+mod serde;
 mod values;
 
 use upshift::Isolate;
