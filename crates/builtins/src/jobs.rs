@@ -116,6 +116,7 @@ pub fn discard(isolate: &Isolate) {
 
 /// Runs jobs until there are none, or until one throws.
 pub fn run(isolate: &mut Isolate) -> JsResult<()> {
+    isolate.check_termination()?;
     let outer_data = continuation_data(isolate);
     let result = run_each(isolate);
     set_continuation_data(isolate, outer_data);

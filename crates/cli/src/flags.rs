@@ -10,6 +10,7 @@ use std::str::FromStr;
 
 use upshift::internal::runtime::Options;
 
+use crate::limits;
 use crate::trace::Traces;
 
 /// Something to run.
@@ -80,6 +81,10 @@ const FLAGS: &[(&str, Action, &str)] = &[
     ("no-arguments", Switch(|command| command.hides_arguments = true), "leave out the shell's global `arguments`"),
     ("use-strict", Switch(|command| command.is_strict = true), "run the scripts named here in strict mode"),
     ("ignore-unhandled-promises", Switch(|command| command.ignores_rejections = true), "go on after a rejection that has no handler"),
+    ("time-limit", Value("TIME", |command, text| limits::parse_time(text).map(|limit| command.options.time_limit = Some(limit))),
+        "stop after this long, such as 500ms or 2s, with status 124"),
+    ("memory-limit", Value("SIZE", |command, text| limits::parse_memory(text).map(|limit| command.options.memory_limit = Some(limit))),
+        "stop at this much memory, such as 64MiB, with status 125"),
     ("max-opt", Value("0..3", max_opt), "the highest tier to use: 0 interpreter, 1 baseline, 2 or 3 optimised"),
     ("jitless", Switch(|command| command.options.tiers.jitless = true), "map no executable memory"),
     ("no-sparkplug", Switch(|command| command.options.tiers.baseline = false), "skip the baseline tier"),

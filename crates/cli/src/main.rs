@@ -7,6 +7,7 @@ mod event_loop;
 mod files;
 mod flags;
 mod inspect;
+mod limits;
 mod modules;
 mod output;
 mod report;
@@ -18,7 +19,7 @@ use std::sync::Arc;
 
 use upshift::internal::builtins::module::{self, Request};
 use upshift::internal::builtins::promise::settlement_of;
-use upshift::internal::runtime::{Isolate, JsResult, JsString, Value};
+use upshift::internal::runtime::{Deadline, Isolate, JsResult, JsString, Value};
 use upshift_bytecode::Text;
 
 use crate::flags::{Command, Input};
@@ -53,8 +54,15 @@ fn run(command: Command) -> u8 {
         Ok(sink) => sink.into_iter().for_each(|sink| isolate.observe(sink)),
         Err(error) => return report::fail(&format!("cannot write the map for perf: {error}"), 1),
     }
+    let time_limit = command.options.time_limit;
+    if let Some(Err(error)) = time_limit.map(limits::enforce_from_outside) {
+        return report::fail(&format!("cannot keep the time limit: {error}"), 1);
+    }
     let status = isolate.enter(|isolate| {
-        run_inputs(isolate, &command).unwrap_or_else(|thrown| report::uncaught(isolate, thrown))
+        isolate
+            .set_deadline(time_limit.and_then(Deadline::after))
+            .and_then(|()| run_inputs(isolate, &command))
+            .unwrap_or_else(|thrown| report::uncaught(isolate, thrown))
     });
     // The process is ending, and the system frees a heap faster than its destructor does.
     std::mem::forget(isolate);

@@ -2,14 +2,13 @@
 
 use std::fmt::Write;
 
-use upshift::internal::runtime::{
-    CapturedFrame, Error, Isolate, Script, Termination, Thrown, Value,
-};
+use upshift::ErrorKind;
+use upshift::internal::runtime::{CapturedFrame, Error, Isolate, Script, Thrown, Value};
 
 use crate::inspect;
+use crate::limits::TIMED_OUT;
 use crate::output::Stream;
 
-const TIMED_OUT: u8 = 124;
 const OUT_OF_MEMORY: u8 = 125;
 /// What `sysexits.h` has for an internal error.
 const ENGINE_FAULT: u8 = 70;
@@ -25,19 +24,17 @@ pub fn fail(problem: &str, status: u8) -> u8 {
 /// Reports the pending exception or termination, and gives the exit status.
 pub fn uncaught(isolate: &mut Isolate, thrown: Thrown) -> u8 {
     let location = isolate.throw_location();
-    let Ok(exception) = isolate.catch(thrown) else {
-        return match isolate.take_termination() {
-            Some(Termination::Exit(status)) => status as u8,
-            Some(Termination::Panicked(message) | Termination::HostPanicked(message)) => {
-                fail(&format!("internal error: {message}"), ENGINE_FAULT)
-            }
-            Some(stop @ (Termination::TimeLimit(_) | Termination::Interrupted)) => {
-                fail(&upshift::Error::from(stop).to_string(), TIMED_OUT)
-            }
-            Some(Termination::OutOfMemory) | None => {
-                fail("the JavaScript heap is out of memory", OUT_OF_MEMORY)
-            }
-        };
+    let exception = match isolate.catch(thrown) {
+        Ok(exception) => exception,
+        Err(thrown) => {
+            let error = upshift::internal::caught(isolate, thrown);
+            return match error.kind() {
+                ErrorKind::Exit(status) => status as u8,
+                ErrorKind::TimeLimit => fail(&error.to_string(), TIMED_OUT),
+                ErrorKind::MemoryLimit => fail(&error.to_string(), OUT_OF_MEMORY),
+                _ => fail(&error.to_string(), ENGINE_FAULT),
+            };
+        }
     };
     let mut text = location
         .or_else(|| made_at(isolate, exception))

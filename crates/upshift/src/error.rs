@@ -12,7 +12,7 @@ use crate::{Context, Value};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong. All but the first stop every script on the stack, and no script can catch them.
-/// They also discard the jobs that were waiting.
+/// They also discard the jobs and the futures that were waiting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {

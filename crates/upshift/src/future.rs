@@ -24,7 +24,7 @@ const OVERHEAD: usize = 192;
 /// A future that becomes a promise. Return one from a host function to make that asynchronous.
 ///
 /// It makes progress while the host awaits [`Isolate::wait_for`] or [`Isolate::wait_until_idle`], and
-/// is dropped with the isolate if it has not finished. An `Err` as its output rejects the promise.
+/// is dropped unfinished with the isolate, or when a limit stops a script. An `Err` as its output rejects the promise.
 ///
 /// ```
 /// use upshift::{Async, Isolate};
@@ -61,6 +61,10 @@ impl<F: Future<Output: IntoJs + 'static> + Send + 'static> IntoJs for Async<F> {
 }
 
 impl Context {
+    pub(crate) fn discard_futures(&self) {
+        drop(self.state::<Futures>().0.take());
+    }
+
     /// Runs jobs and settles promises until `goal` gives a result. None if nothing is left to do.
     fn poll_until<T>(
         &mut self,

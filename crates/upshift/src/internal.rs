@@ -122,6 +122,11 @@ pub fn set_continuation_data(js: &mut Context, data: Option<&crate::Object>) -> 
     })
 }
 
+/// Takes the pending exception as an error, or describes the termination.
+pub fn caught(isolate: &mut runtime::Isolate, thrown: Thrown) -> Error {
+    Error::caught(Context::wrap_mut(isolate), thrown)
+}
+
 /// Makes an error the pending exception, at the place where it was first thrown.
 pub fn throw(isolate: &runtime::Isolate, error: Error) -> Thrown {
     error.throw(Context::wrap(isolate))

@@ -153,6 +153,7 @@ impl Context {
     fn end_termination(&mut self, error: Option<Error>) -> Error {
         upshift_builtins::jobs::discard(self.raw());
         let termination = self.raw().take_termination().expect("it is terminating");
+        self.discard_futures();
         let plain = Error::stopped(self, termination);
         error
             .filter(|error| error.kind() == plain.kind())

@@ -245,7 +245,7 @@ impl Promised {
 }
 
 /// How an event loop waits: until the deadline, or until a promise of `waitAsync` is settled, which
-/// makes it give true. Without a deadline it gives false once none can be settled any more.
+/// makes it give true, as a termination does. Without a deadline it gives false once none can be settled any more.
 pub fn sleep(isolate: &Isolate, deadline: Option<Instant>) -> bool {
     let promised = isolate.extension::<Promised>();
     loop {
@@ -255,7 +255,7 @@ pub fn sleep(isolate: &Isolate, deadline: Option<Instant>) -> bool {
         let until = timeout.map(|(timeout, _)| timeout).or(deadline);
         let is_over =
             until.is_none() && !promised.may_be_woken(isolate) || promised.mailbox.watch(until);
-        if promised.end_woken(isolate) {
+        if promised.end_woken(isolate) || isolate.check_termination().is_err() {
             return true;
         }
         if is_over {
