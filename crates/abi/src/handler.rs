@@ -29,6 +29,8 @@ pub enum Kind {
     FunctionPrototype,
     TypedArrayLength,
     Character,
+    /// Data: the cell.
+    Proxy,
     /// Call the entry, as for a miss.
     Generic,
 }
@@ -116,6 +118,7 @@ pub fn encode(action: &Action, is_store: bool) -> (u32, Option<Tagged>) {
             code(Kind::Character) | flag(ALLOWS_ABSENT, allows_absent),
             None,
         ),
+        Action::Proxy(cell) => (code(Kind::Proxy), Some(cell)),
         Action::Generic => (code(Kind::Generic), None),
     }
 }

@@ -315,6 +315,15 @@ pub mod ordered_table {
     pub const MAP_WIDTH: u32 = 4;
 
     pub const HASH_MASK: u32 = (1 << 30) - 1;
+
+    /// Neighbouring integers get neighbouring buckets, which share cache lines.
+    #[inline]
+    pub const fn hash_smi(integer: i32) -> u32 {
+        let run = (integer as u32 >> RUN_BITS).wrapping_mul(crate::cage::HASH_MULTIPLIER);
+        (integer as u32).wrapping_add(run >> RUN_BITS) & HASH_MASK
+    }
+
+    pub const RUN_BITS: u32 = 8;
     /// The hash of a deleted entry.
     pub const DELETED: i32 = -1;
 }

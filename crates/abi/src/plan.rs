@@ -59,6 +59,8 @@ pub enum Action {
     Character {
         allows_absent: bool,
     },
+    /// Call the builtin in this cell, which runs a proxy's `get` or `set` trap: see `Stub::CallTrap`.
+    Proxy(Tagged),
     /// Only the runtime can do it.
     Generic,
 }

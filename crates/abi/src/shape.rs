@@ -177,6 +177,10 @@ bitflags! {
         const ADDS_PROPERTY = 1 << 12;
         /// An array whose `length` is read-only.
         const FIXED_LENGTH = 1 << 13;
+        /// Some edge on its path does something other than add a plain, public property.
+        const IRREGULAR = 1 << 14;
+        /// It has an accessor or a read-only property that can't be configured.
+        const PINNED = 1 << 15;
     }
 
     /// What there is to know about a property besides its key and value. Bit 0 is clear, so the

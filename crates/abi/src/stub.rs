@@ -63,6 +63,19 @@ stubs! {
     ArrayIsArray,
     ArrayPush,
     ArrayPop,
+    StringCodePointAt,
+    StringSlice,
+    MapGet,
+    MapHas,
+    MapSet,
+    SetHas,
+    SetAdd,
+    WeakMapGet,
+    WeakMapHas,
+    HasOwnProperty,
+    ObjectHasOwn,
+    /// (target). False if it is certain that a proxy's `get` and `set` traps may answer anything.
+    MayConstrainTraps,
 
     // ---- Ways into a whole interpreter frame, from its frame pointer and the accumulator, in the
     // C result register. They work out the stack pointer.
@@ -152,6 +165,9 @@ stubs! {
     PadArguments,
     /// Calls a getter or a setter for an inline cache.
     CallAccessor,
+    /// Calls a proxy's builtin for an inline cache. The proxy is the receiver, and the arguments
+    /// are the key, the receiver of a load or the value of a store, and the slot's mode.
+    CallTrap,
     /// The whole barrier, for the accumulator and the slot whose offset is in the first
     /// C argument register.
     WriteBarrier,
@@ -189,6 +205,18 @@ impl Stub {
             ("Array", "isArray") => Self::ArrayIsArray,
             ("ArrayPrototype", "push") => Self::ArrayPush,
             ("ArrayPrototype", "pop") => Self::ArrayPop,
+            ("StringPrototype", "codePointAt") => Self::StringCodePointAt,
+            ("StringPrototype", "slice" | "substring") => Self::StringSlice,
+            ("MapPrototype", "get") => Self::MapGet,
+            ("MapPrototype", "has") => Self::MapHas,
+            ("MapPrototype", "set") => Self::MapSet,
+            ("SetPrototype", "has") => Self::SetHas,
+            ("SetPrototype", "add") => Self::SetAdd,
+            ("WeakMapPrototype", "get") => Self::WeakMapGet,
+            ("WeakMapPrototype", "has") => Self::WeakMapHas,
+            ("ObjectPrototype", "hasOwnProperty") => Self::HasOwnProperty,
+            ("Object", "hasOwn") => Self::ObjectHasOwn,
+            ("Natives", "mayConstrainTraps") => Self::MayConstrainTraps,
             _ => Self::CallNative,
         }
     }

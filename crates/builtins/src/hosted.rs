@@ -26,6 +26,7 @@ pub static NATIVES: Declaration = Declaration {
         crate::iterator::NATIVES,
         crate::typed_array::NATIVES,
         crate::promise::NATIVES,
+        crate::proxy::NATIVES,
         crate::generator::NATIVES,
         array::NATIVES,
         array::SORT_NATIVES,

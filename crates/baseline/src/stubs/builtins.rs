@@ -16,7 +16,7 @@ const CALLEE: Register = ARGUMENT_4;
 
 impl Emitter<Stubs> {
     /// Loads words of the caller's, which lie where a frame would have them.
-    fn load_incoming(&mut self, words: &[(Register, i32)]) {
+    pub(super) fn load_incoming(&mut self, words: &[(Register, i32)]) {
         self.enter_frame();
         for &(to, offset) in words {
             self.load(W64, to, in_frame(offset));
@@ -25,7 +25,7 @@ impl Emitter<Stubs> {
     }
 
     /// Loads exactly `count` arguments: the first into the accumulator.
-    fn load_arguments(&mut self, count: usize) -> Label {
+    pub(super) fn load_arguments(&mut self, count: usize) -> Label {
         let native = self.environment.label(Stub::CallNative);
         let words = [
             (ACCUMULATOR, frame::FIRST_ARGUMENT),
@@ -36,8 +36,8 @@ impl Emitter<Stubs> {
         native
     }
 
-    /// Loads the receiver into `OBJECT`, and any one argument into the accumulator.
-    fn load_receiver(&mut self, count: usize) -> Label {
+    /// Loads the receiver into `OBJECT`, and any first argument into the accumulator.
+    pub(super) fn load_receiver(&mut self, count: usize) -> Label {
         let native = self.environment.label(Stub::CallNative);
         let words = [
             (OBJECT, frame::RECEIVER),
@@ -45,7 +45,7 @@ impl Emitter<Stubs> {
         ];
         self.branch(NotEqual, W32, call::COUNT, count, native);
         self.mov(W64, CALLEE, call::CALLEE);
-        self.load_incoming(&words[..=count]);
+        self.load_incoming(&words[..=count.min(1)]);
         self.slow_path(move |this| {
             this.mov(W64, call::CALLEE, CALLEE);
             this.jump(native);
@@ -126,6 +126,40 @@ impl Emitter<Stubs> {
         self.load_code_unit();
         self.add(W32, ACCUMULATOR, ACCUMULATOR, ACCUMULATOR);
         self.ret();
+    }
+
+    pub(super) fn string_code_point_at(&mut self) {
+        const FIRST_SURROGATE: u32 = 0xd800;
+        let native = self.load_code_unit();
+        self.branch(AboveOrEqual, W32, ACCUMULATOR, FIRST_SURROGATE, native);
+        self.add(W32, ACCUMULATOR, ACCUMULATOR, ACCUMULATOR);
+        self.ret();
+    }
+
+    /// `slice` and `substring`, which agree where their arguments are in order and within the string.
+    pub(super) fn string_slice(&mut self) {
+        let (start, end) = (INDEX, ARGUMENT_5);
+        let native = self.slow_path(|this| {
+            this.mov(W64, call::CALLEE, CALLEE);
+            this.jump_to_stub(Stub::CallNative);
+        });
+        let has_end = self.new_label();
+        self.mov(W64, CALLEE, call::CALLEE);
+        self.branch(Equal, W32, call::COUNT, 0, native);
+        self.load_incoming(&[(OBJECT, frame::RECEIVER), (start, frame::FIRST_ARGUMENT)]);
+        self.branch_unless_string(OBJECT, native);
+        let length = field(OBJECT, layout::String::length);
+        self.load(W32, end, length);
+        self.branch(Equal, W32, call::COUNT, 1, has_end);
+        self.load_incoming(&[(end, frame::FIRST_ARGUMENT + 8)]);
+        self.branch(Above, W32, end, length, native);
+        self.bind(has_end);
+        self.or(W32, SPARE, start, end);
+        self.branch_unless_smi(SPARE, native);
+        self.branch(Above, W32, start, end, native);
+        self.mov(W32, start, start);
+        self.sub(W32, end, end, start);
+        self.return_substring(start, end, native);
     }
 
     pub(super) fn string_char_at(&mut self) {

@@ -14,6 +14,9 @@ const MOST_UNCHECKED_PADDING: i32 = 256;
 /// For `Stub::CallAccessor`, whose callee and count are where they are for any call.
 pub(super) const ACCESSOR_RECEIVER: Register = ARGUMENT_4;
 
+const TRAP_KEY: Register = TEMPORARY_0;
+const TRAP_OPERAND: Register = TEMPORARY_1;
+
 const PARAMETER_COUNT: Address = narrow_field(SITE, layout::ClosureSite::parameter_count);
 
 /// An argument's place on the stack, once `reserve_arguments` has made room.
@@ -146,6 +149,40 @@ impl Emitter<Stubs> {
         self.call(narrow_field(SITE, layout::ClosureSite::entry));
         self.load(W64, ACCUMULATOR, place(2));
         self.jump(done);
+    }
+
+    /// Runs the proxy's handler whose cell is in `DATA`, and returns.
+    pub(super) fn call_trap(&mut self, key: impl Into<Operand>, operand: Register) {
+        self.mov(W64, TRAP_OPERAND, operand);
+        self.load_tagged(TRAP_KEY, key);
+        self.jump_to_stub(Stub::CallTrap);
+    }
+
+    /// The builtins have three parameters, so there is nothing to pad.
+    pub(super) fn enter_trap(&mut self) {
+        const SAVED: [Register; 2] = [PROGRAM_COUNTER, VECTOR];
+        self.enter_marked_frame(Marker::Stub);
+        for register in SAVED {
+            self.push(register);
+        }
+        self.load(W32, ACCUMULATOR, cache::SLOT.at(feedback::access::MODE));
+        self.and(W32, ACCUMULATOR, ACCUMULATOR, feedback::access::STRICT);
+        for argument in [ACCUMULATOR, TRAP_OPERAND, TRAP_KEY, cache::OBJECT] {
+            self.push(argument);
+        }
+        self.load_tagged(
+            CALLEE,
+            narrow_field(cache::DATA, layout::PropertyCell::value),
+        );
+        self.load(W32, SITE, field(CALLEE, layout::Function::site));
+        self.load_constant(NEW_TARGET, immortal::UNDEFINED);
+        self.mov(W32, COUNT, 3);
+        self.call(narrow_field(SITE, layout::ClosureSite::entry));
+        for (index, register) in (0..).zip(SAVED) {
+            self.load(W64, register, in_frame(frame::FUNCTION - 16 - 8 * index));
+        }
+        self.leave_frame();
+        self.ret();
     }
 
     /// Loads one of the frame's arguments, or undefined if there are too few.

@@ -82,11 +82,20 @@ impl Emitter<Stubs> {
         (any_index, array_index)
     }
 
+    /// A label for a handler, with its kind in `SPARE`, that may be a proxy's.
+    fn trap_by_index(&mut self, operand: Register, miss: Label) -> Label {
+        self.slow_path(move |this| {
+            this.branch(NotEqual, W32, SPARE, handler::code(Kind::Proxy), miss);
+            this.call_trap(INDEX, operand);
+        })
+    }
+
     pub(super) fn load_by_index(&mut self, miss: Label) {
         let undefined = self.returning(immortal::UNDEFINED);
         let (outside_typed, absent) = self.if_allowed(undefined, miss);
+        let proxy = self.trap_by_index(OBJECT, miss);
         let character = self.slow_path(move |this| {
-            this.branch(NotEqual, W32, SPARE, handler::code(Kind::Character), miss);
+            this.branch(NotEqual, W32, SPARE, handler::code(Kind::Character), proxy);
             this.load_character(absent, miss);
         });
         let as_float = self.environment.label(Stub::BoxNumber);
@@ -169,8 +178,9 @@ impl Emitter<Stubs> {
         let transition = self.slow_path(move |this| this.transition_elements(has_kind));
         let ignored = self.slow_path(|this| this.ret());
         let (outside_typed, _) = self.if_allowed(ignored, miss);
+        let proxy = self.trap_by_index(ACCUMULATOR, miss);
         self.find_element_handler(true, miss);
-        self.branch_unless_for_elements(miss);
+        self.branch_unless_for_elements(proxy);
         self.branch(NotEqual, W32, DATA, 0, transition);
         self.bind(has_kind);
         self.switch_on_elements(miss, move |this, kind| {

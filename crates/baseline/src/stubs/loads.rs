@@ -80,7 +80,13 @@ impl Emitter<Stubs> {
         });
         let prototype = self.slow_path(move |this| this.return_function_prototype(miss));
         let length = self.slow_path(Self::return_typed_array_length);
+        let proxy = self.slow_path(move |this| match load {
+            Load::Named => this.call_trap(SLOT.at(access::KEY), OBJECT),
+            Load::Super => this.call_trap(SLOT.at(access::KEY), OPERAND),
+            Load::Keyed => this.call_trap(OPERAND, OBJECT),
+        });
         let cases = [
+            (Kind::Proxy, proxy),
             (Kind::Absent, self.returning(immortal::UNDEFINED)),
             (Kind::CellAccessor, cell_accessor),
             (Kind::FieldAccessor, field_accessor),
@@ -222,6 +228,7 @@ impl Emitter<Stubs> {
         let cases = [
             (Kind::Absent, absent),
             (Kind::Generic, miss),
+            (Kind::Proxy, miss),
             (Kind::Dictionary, dictionary),
             (Kind::Cell, cell),
             (Kind::CellAccessor, cell),

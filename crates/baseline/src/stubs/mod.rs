@@ -9,6 +9,7 @@ mod arithmetic;
 mod boundary;
 mod builtins;
 mod calls;
+mod collections;
 mod comparisons;
 mod elements;
 mod generators;
@@ -17,6 +18,7 @@ mod literals;
 mod loads;
 mod lookup;
 mod numbers;
+mod reflection;
 mod stores;
 mod strings;
 mod types;
@@ -104,6 +106,7 @@ impl Emitter<Stubs> {
             PrepareCall => self.prepare_call(),
             PadArguments => self.pad_arguments(),
             CallAccessor => self.call_accessor(),
+            CallTrap => self.enter_trap(),
 
             MathAbs => self.math_abs(),
             MathFloor => self.math_floor(),
@@ -116,6 +119,18 @@ impl Emitter<Stubs> {
             ArrayIsArray => self.array_is_array(),
             ArrayPush => self.array_push(),
             ArrayPop => self.array_pop(),
+            StringCodePointAt => self.string_code_point_at(),
+            StringSlice => self.string_slice(),
+            MapGet => self.table_look_up(InstanceType::Map, true),
+            MapHas => self.table_look_up(InstanceType::Map, false),
+            MapSet => self.table_insert(InstanceType::Map),
+            SetHas => self.table_look_up(InstanceType::Set, false),
+            SetAdd => self.table_insert(InstanceType::Set),
+            WeakMapGet => self.weak_look_up(true),
+            WeakMapHas => self.weak_look_up(false),
+            HasOwnProperty => self.has_own_property(),
+            ObjectHasOwn => self.object_has_own(),
+            MayConstrainTraps => self.may_constrain_traps(),
 
             GetNamed => self.get_named(Load::Named, Search::Site),
             GetNamedMegamorphic => self.get_named(Load::Named, Search::StubCache),

@@ -65,7 +65,12 @@ impl Emitter<Stubs> {
             this.jump(has_pair);
         });
         let dictionary = self.slow_path(move |this| this.store_in_dictionary(is_named, miss));
+        let proxy = self.slow_path(move |this| match is_named {
+            true => this.call_trap(SLOT.at(access::KEY), VALUE),
+            false => this.call_trap(ANY_KEY, VALUE),
+        });
         let cases = [
+            (Kind::Proxy, proxy),
             (Kind::Cell, cell),
             (Kind::CellAccessor, cell_accessor),
             (Kind::FieldAccessor, field_accessor),

@@ -25,6 +25,10 @@ const ROPE: u32 = shape_bit(InstanceType::ROPE_BIT);
 const SLICE: u32 = shape_bit(InstanceType::SLICE_BIT);
 const INTERNED: u32 = shape_bit(InstanceType::INTERNED_BIT);
 
+/// A string that is too short to be a rope or a slice is copied as one block of this many bytes.
+const BLOCK: i32 = 16;
+const _: () = assert!(MIN_ROPE_LENGTH as i32 <= BLOCK);
+
 const fn length_of(string: Register) -> Address {
     field(string, layout::String::length)
 }
@@ -181,41 +185,96 @@ impl Emitter<Stubs> {
         self.ret();
     }
 
+    /// Returns a part of the string in `ARGUMENT_1`, from a start and a length that are
+    /// zero-extended Smis. It changes only `ARGUMENT_0`, `TEMPORARY_0` and `TEMPORARY_1` before it gives up.
+    pub(super) fn return_substring(&mut self, start: Register, length: Register, other: Label) {
+        let (data, shape, spare) = (LEFT_DATA, LEFT_SHAPE, RIGHT_SHAPE);
+        let empty = self.returning(immortal::EMPTY_STRING);
+        let whole = self.slow_path(|this| {
+            this.mov(W64, ACCUMULATOR, LEFT);
+            this.ret();
+        });
+        let [long, several, has_parent] = self.labels();
+        self.branch(Equal, W32, length, 0, empty);
+        self.branch(Equal, W32, length, length_of(LEFT), whole);
+        self.locate_characters(data, shape, LEFT, other);
+        self.branch(AboveOrEqual, W32, length, smi(MIN_ROPE_LENGTH as i32), long);
+
+        self.branch_if_utf16(shape, other);
+        self.untag(spare, start);
+        self.add(W64, data, data, spare);
+        self.branch(NotEqual, W32, length, smi(1), several);
+        self.load(W8, ACCUMULATOR, data.at(0));
+        self.return_character();
+        self.bind(several);
+        self.load_block(FLOAT_0, data, spare, other);
+        self.reserve(ACCUMULATOR, spare, layout::String::SIZE + BLOCK, other);
+        self.store_128(field(ACCUMULATOR, layout::String::SIZE), FLOAT_0);
+        self.return_short_string(length, spare);
+
+        self.bind(long);
+        self.allocate(ACCUMULATOR, spare, layout::Slice::SIZE, other);
+        self.and(W32, shape, shape, UTF16);
+        self.add(
+            W32,
+            shape,
+            shape,
+            immortal::shape(InstanceType::SliceLatin1).0,
+        );
+        self.initialize_string(shape.into(), length);
+        self.mov(W32, data, LEFT);
+        self.branch_test(Zero, W32, shape_of(LEFT), ROPE | SLICE, has_parent);
+        self.load(W32, data, field(LEFT, layout::Slice::parent));
+        self.branch_test(Zero, W32, shape_of(LEFT), SLICE, has_parent);
+        self.add(W32, start, start, field(LEFT, layout::Slice::start));
+        self.bind(has_parent);
+        self.store(W32, field(ACCUMULATOR, layout::Slice::parent), data);
+        self.store(W32, field(ACCUMULATOR, layout::Slice::start), start);
+        self.ret();
+    }
+
+    /// Reads `BLOCK` bytes, however few the string has, unless that would leave their page.
+    fn load_block(&mut self, to: FloatRegister, data: Register, spare: Register, other: Label) {
+        const SMALLEST_PAGE: i32 = 4096;
+        self.and(W32, spare, data, SMALLEST_PAGE - 1);
+        self.branch(Above, W32, spare, SMALLEST_PAGE - BLOCK, other);
+        self.load_128(to, data.at(0));
+    }
+
+    /// Gives the reserved Latin-1 string in the accumulator its header, and takes the room it needs.
+    fn return_short_string(&mut self, length: Register, spare: Register) {
+        let shape = immortal::shape(InstanceType::FlatLatin1);
+        self.initialize_string(shape.0.into(), length);
+        self.untag(spare, length);
+        let first = layout::String::SIZE - POINTER_TAG;
+        self.lea(W64, spare, ACCUMULATOR.indexed(spare, 1, first + 3));
+        self.and(W64, spare, spare, -4);
+        self.store(W64, TOP, spare);
+        self.ret();
+    }
+
     fn initialize_string(&mut self, shape: Operand, length: Register) {
         self.store(W32, shape_of(ACCUMULATOR), shape);
         self.store(W32, length_of(ACCUMULATOR), length);
         self.store(W32, field(ACCUMULATOR, layout::String::hash), 0);
     }
 
-    /// Copies each string as one block of 16 bytes, whatever its length. The reads stay within the
-    /// page of their first byte, and the writes within the free room.
+    /// Copies each string as one block. The writes stay within the free room.
     fn concatenate_short(&mut self, length: Register, generic: Label) {
-        const BLOCK: i32 = 16;
-        const SMALLEST_PAGE: i32 = 4096;
-        const _: () = assert!(MIN_ROPE_LENGTH as i32 <= BLOCK);
         let spare = LEFT_SHAPE;
         self.locate_both_latin1(generic);
-        for (data, block) in [(LEFT_DATA, FLOAT_0), (RIGHT_DATA, FLOAT_1)] {
-            self.and(W32, spare, data, SMALLEST_PAGE - 1);
-            self.branch(Above, W32, spare, SMALLEST_PAGE - BLOCK, generic);
-            self.load_128(block, data.at(0));
-        }
+        self.load_block(FLOAT_0, LEFT_DATA, spare, generic);
+        self.load_block(FLOAT_1, RIGHT_DATA, spare, generic);
         self.reserve(
             ACCUMULATOR,
             spare,
             layout::String::SIZE + 2 * BLOCK,
             generic,
         );
-        let shape = immortal::shape(InstanceType::FlatLatin1);
-        self.initialize_string(shape.0.into(), length);
         let first = layout::String::SIZE - POINTER_TAG;
         self.store_128(ACCUMULATOR.at(first), FLOAT_0);
         self.untag(spare, length_of(LEFT));
         self.store_128(ACCUMULATOR.indexed(spare, 1, first), FLOAT_1);
-        self.untag(spare, length);
-        self.lea(W64, spare, ACCUMULATOR.indexed(spare, 1, first + 3));
-        self.and(W64, spare, spare, -4);
-        self.store(W64, TOP, spare);
-        self.ret();
+        self.return_short_string(length, spare);
     }
 }

@@ -108,6 +108,19 @@ pub fn enumerable_keys(isolate: &mut Isolate, object: Object) -> JsResult<List> 
         keys.truncate(count);
         return Ok(keys);
     }
+    if object.shape().is_dictionary()
+        && object.shape().instance_type() == InstanceType::Object
+        && object.has_no_elements()
+    {
+        let mut keys = List::with_capacity(isolate, object.dictionary().count())?;
+        // The object keeps these names alive, and the list has room for them all.
+        for (name, details) in object.named_properties(isolate) {
+            if details.contains(Details::ENUMERABLE) && name.as_symbol(isolate).is_none() {
+                keys.push(isolate, name.to_value(isolate))?;
+            }
+        }
+        return Ok(keys);
+    }
     let mut keys = object.own_keys(isolate)?;
     let mut kept = 0;
     for packed in keys.iter().filter(|packed| !packed.is::<Symbol>()) {
@@ -176,6 +189,9 @@ pub fn assign(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let target = call.argument(0).to_object(isolate)?;
     for source in call.rest(1).iter().filter(|source| !source.is_nullish()) {
         let source = source.to_object(isolate)?;
+        if target.try_merge(isolate, source, true) {
+            continue;
+        }
         for_each_enumerable(isolate, source, true, |isolate, key, value| match key {
             PropertyKey::Name(name)
                 if !inherits(isolate, target, key)
@@ -196,7 +212,8 @@ pub fn copy_data_properties(
     source: Value,
     excluded: &[Value],
 ) -> JsResult<()> {
-    if source.is_nullish() {
+    let merges = |source| excluded.is_empty() && target.try_merge(isolate, source, false);
+    if source.is_nullish() || source.as_object().is_some_and(merges) {
         return Ok(());
     }
     let mut keys = List::with_capacity(isolate, excluded.len() as u32)?;

@@ -160,7 +160,7 @@ impl Builder<'_> {
             Action::Transition { shape, .. } => {
                 !self.heap.flags(shape).contains(ShapeFlags::DEPRECATED)
             }
-            Action::Dictionary(_) | Action::Generic => false,
+            Action::Dictionary(_) | Action::Proxy(_) | Action::Generic => false,
             _ => true,
         }
     }

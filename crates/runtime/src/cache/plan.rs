@@ -48,6 +48,16 @@ fn is_opaque(isolate: &Isolate, shape: Shape, name: Name) -> bool {
         || shape.instance_type() == InstanceType::TypedArray && name.is_numeric(isolate)
 }
 
+/// For a proxy, the call of the builtin that runs a trap.
+fn trap(isolate: &Isolate, realm: Realm, shape: Shape, is_store: bool) -> Option<Plan> {
+    (shape.instance_type() == InstanceType::Proxy).then_some(())?;
+    let natives = realm.intrinsic(isolate, Intrinsic::Natives);
+    let key = PropertyKey::from_str(isolate, if is_store { "proxySet" } else { "proxyGet" });
+    let entry = natives.dictionary().find(key.name().0)?;
+    let cell = natives.cell_at(isolate, entry);
+    Some(unguarded(Action::Proxy(cell.as_value().tagged())))
+}
+
 /// What a chain of unique objects has for a name.
 enum Inherited {
     Data(PropertyCell, Details),
@@ -171,7 +181,7 @@ fn try_plan_load(isolate: &Isolate, realm: Realm, shape: Shape, name: Name) -> O
         );
     }
     if is_opaque(isolate, shape, name) {
-        return None;
+        return trap(isolate, realm, shape, false).filter(|_| !name.is_private(isolate));
     }
     if shape.has(ShapeFlags::UNIQUE) {
         return load_from_chain(isolate, shape, Some(sole_object(shape)?), name);
@@ -208,7 +218,8 @@ pub(crate) fn plan_store(isolate: &Isolate, shape: Shape, name: Name, defines: b
 
 fn try_plan_store(isolate: &Isolate, shape: Shape, name: Name, defines: bool) -> Option<Plan> {
     if !shape.instance_type().is_object() || is_opaque(isolate, shape, name) {
-        return None;
+        return trap(isolate, isolate.realm(), shape, true)
+            .filter(|_| !defines && !name.is_private(isolate));
     }
     let can_overwrite = |details: Details| match defines {
         true => details & Details::KIND == Details::PLAIN && !name.is_private_name(isolate),
@@ -303,6 +314,10 @@ pub(crate) fn plan_element(
                 allows_absent: validity.is_some(),
             },
         );
+    }
+    if let Some(plan) = trap(isolate, realm, shape, store.is_some()).filter(|_| store != Some(true))
+    {
+        return plan;
     }
     let element = |allows_absent| {
         Action::Element(ElementAccess {

@@ -187,6 +187,7 @@ impl Cache {
             let code = action_of(handler).0;
             is_valid(handler)
                 && (handler::is_kind(code, Kind::Dictionary)
+                    || handler::is_kind(code, Kind::Proxy)
                     || handler::is_kind(code, Kind::Generic) && !shape.has(ShapeFlags::UNIQUE))
         })
     }
@@ -205,10 +206,10 @@ impl Cache {
             self.add_case(isolate, shape, handler);
             isolate.feedback_changed(self.slot.vector());
         }
-        // What a primitive inherits depends on the realm.
-        if self.is_megamorphic()
-            && (shape.instance_type().is_object() || isolate.realm_count.get() == 1)
-        {
+        // What a primitive inherits depends on the realm, as do the errors of a proxy.
+        let is_universal =
+            shape.instance_type().is_object() && !matches!(plan.action, Action::Proxy(_));
+        if self.is_megamorphic() && (is_universal || isolate.realm_count.get() == 1) {
             let entry = self.stub_cache_entry(shape);
             isolate.set_cage_word(entry + stub_cache::SHAPE, shape.as_value().tagged().0);
             isolate.set_cage_word(entry + stub_cache::KEY, self.name.0);
@@ -232,7 +233,9 @@ impl Cache {
                     .all(|&(_, other)| action_of(other) != action_of(cases[index].1))
             };
             if cases.len() > access::MOST_SHAPES as usize
-                || (0..cases.len()).filter(is_first_of_its_kind).count() > access::MOST_HANDLERS
+                // The six fast kinds of elements come down to three ways of reading.
+                || self.name != Name::ELEMENT
+                    && (0..cases.len()).filter(is_first_of_its_kind).count() > access::MOST_HANDLERS
             {
                 (Value::MEGAMORPHIC, Value::ZERO)
             } else {

@@ -140,6 +140,7 @@ pub(super) fn for_in_next(
     };
     let key = keys.get(index);
     let is_there = keys.guard() == Some(object.shape())
+        || object.shape().is_dictionary() && object.dictionary().find(key.tagged().0).is_some()
         || object.shape().has(ShapeFlags::EXOTIC) && object.as_value().is::<Proxy>()
         || object.has_property(isolate, PropertyKey::from_string(isolate, key.expect()))?;
     Ok(if is_there { key } else { Value::UNDEFINED })

@@ -8,9 +8,6 @@ use crate::cache::Slot;
 use crate::object::transition::Edge;
 use crate::*;
 
-/// In the slot of a `CloneObject`: a shape whose objects can be copied field by field.
-const CLONABLE_SHAPE: i32 = 0;
-
 impl AllocationSite {
     pub(super) fn new(isolate: &Isolate, shape: Shape) -> Self {
         let site: Self = isolate.allocate_old_record();
@@ -260,35 +257,12 @@ pub(super) fn append_spread(
     Ok(iterable)
 }
 
-/// Whether spreading an object with this shape gives an object that can have it too.
-fn is_clonable(isolate: &Isolate, shape: Shape) -> bool {
-    let (root, path) = shape.path();
-    let is_plain_property = |step: &Shape| matches!(step.edge(), Edge::Property(name, details) if details & Details::KIND == Details::PLAIN && !name.is_private(isolate));
-    (1..128).contains(&shape.in_object_count())
-        && root
-            == isolate
-                .realm()
-                .literal_root(isolate, shape.in_object_count())
-        && path.iter().all(is_plain_property)
-}
-
-pub(super) fn clone_object(isolate: &mut Isolate, source: Value, slot: Slot) -> JsResult<Value> {
-    if let Some(object) = source.as_object().filter(|object| object.has_no_elements()) {
-        object.migrate(isolate);
-        let shape = object.shape();
-        if slot.get(CLONABLE_SHAPE) == shape.into() || is_clonable(isolate, shape) {
-            slot.set(CLONABLE_SHAPE, shape);
-            let copy = Object::allocate(isolate, shape);
-            if let Some(count @ 1..) =
-                u32::from(shape.field_count()).checked_sub(shape.in_object_count())
-            {
-                copy.reserve_out_of_line(isolate, count);
-            }
-            shape.owners().map(Shape::field).for_each(|field| {
-                copy.initialize_field(isolate, field, object.read_field(isolate, field))
-            });
-            return Ok(copy.into());
-        }
+pub(super) fn clone_object(isolate: &mut Isolate, source: Value, _: Slot) -> JsResult<Value> {
+    if let Some(copy) = source
+        .as_object()
+        .and_then(|object| object.try_clone(isolate))
+    {
+        return Ok(copy.into());
     }
     let copy = Object::new(isolate);
     let function = upshift_bytecode::RuntimeFunction::CopyDataProperties;

@@ -46,6 +46,12 @@ pub(super) fn binary(
     slot: Slot,
     opcode: u32,
 ) -> JsResult<Value> {
+    if let (Some(left), Some(right)) = (left.cast::<BigInt>(), right.cast()) {
+        slot.see(Seen::BIGINT);
+        return Ok(left
+            .binary(isolate, Opcode::ALL[opcode as usize], right)?
+            .into());
+    }
     slot.see(classify(left) | classify(right));
     Ok(see_result(
         slot,
@@ -82,7 +88,11 @@ pub(super) fn compare(
         Opcode::TestLessThanOrEqual => Ordering::is_le,
         _ => Ordering::is_ge,
     };
-    Ok(left.compare(isolate, right)?.is_some_and(holds).into())
+    let order = match (left.cast::<BigInt>(), right.cast()) {
+        (Some(left), Some(right)) => Some(left.compare(right)),
+        _ => left.compare(isolate, right)?,
+    };
+    Ok(order.is_some_and(holds).into())
 }
 
 /// The cell that guards a plain constructor's inheriting the default `Symbol.hasInstance`, which

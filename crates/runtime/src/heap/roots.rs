@@ -33,6 +33,7 @@ pub enum Root {
     JoinStack,
     RegExpCache,
     EvalCache,
+    MergeCache,
     Last,
 }
 
@@ -91,6 +92,7 @@ impl Isolate {
             .then(|| (Instant::now(), self.heap_statistics()));
         if collection == Collection::Major {
             self.set_root(Root::EvalCache, Value::ZERO);
+            self.set_root(Root::MergeCache, Value::ZERO);
         }
         let stack_end = (self.stack_end.get() != 0).then(|| self.stack_end.get());
         // SAFETY: `&mut self` shows that no heap bytes are borrowed and no object is half made.

@@ -1,4 +1,5 @@
-//! BigInts. Those that fit in 128 bits use the machine's arithmetic, and the others `dashu`'s.
+//! BigInts. Those that fit in 128 bits use the machine's arithmetic, those of a middling size
+//! [`magnitude`]'s, and the others `dashu`'s.
 
 use std::cmp::Ordering;
 
@@ -7,6 +8,7 @@ use dashu_int::{IBig, Sign, UBig};
 use upshift_bytecode::Opcode;
 use upshift_gc::Generation;
 
+use super::magnitude::{self, MOST_WORDS, Operand, Outcome};
 use crate::{BigInt, Isolate, JsResult, Units};
 
 /// Small enough that no one operation outlasts a time limit by much.
@@ -134,6 +136,52 @@ impl BigInt {
         }
     }
 
+    /// None for what is left to the library, errors included.
+    fn middling_binary(self, isolate: &Isolate, opcode: Opcode, other: Self) -> Option<Self> {
+        (self.length().max(other.length()) as usize <= MOST_WORDS).then_some(())?;
+        let (mut left, mut right, mut result) = (Operand::ZERO, Operand::ZERO, Outcome::ZERO);
+        left.set(self.iter());
+        right.set(other.iter());
+        let (x, y) = (left.words(), right.words());
+        let (mut is_negative, other_is_negative) =
+            (self.is_negative() != 0, other.is_negative() != 0);
+        let are_natural = !is_negative && !other_is_negative;
+        let count = || match *y {
+            [count] if !other_is_negative && count <= 64 * MOST_WORDS as u64 => {
+                Some(count as usize)
+            }
+            _ => None,
+        };
+        match opcode {
+            Opcode::Add | Opcode::Subtract => {
+                if (is_negative == other_is_negative) == (opcode == Opcode::Add) {
+                    result.add(&left, &right);
+                } else if magnitude::compare(x, y).is_ge() {
+                    result.subtract(&left, &right);
+                } else {
+                    result.subtract(&right, &left);
+                    is_negative = !is_negative;
+                }
+            }
+            Opcode::Multiply => {
+                result.multiply(x, y);
+                is_negative ^= other_is_negative;
+            }
+            Opcode::Divide if !y.is_empty() => {
+                result.divide(x, y, true);
+                is_negative ^= other_is_negative;
+            }
+            Opcode::Remainder if !y.is_empty() => result.divide(x, y, false),
+            Opcode::BitAnd if are_natural => result.combine(&left, &right, |x, y| x & y),
+            Opcode::BitOr if are_natural => result.combine(&left, &right, |x, y| x | y),
+            Opcode::BitXor if are_natural => result.combine(&left, &right, |x, y| x ^ y),
+            Opcode::ShiftLeft => result.shift_left(x, count()?),
+            Opcode::ShiftRight if are_natural => result.shift_right(x, count()?),
+            _ => return None,
+        }
+        Some(Self::from_words(isolate, is_negative, result.words()))
+    }
+
     /// One of the bytecodes from `Add` to `ShiftRightUnsigned`.
     pub fn binary(self, isolate: &Isolate, opcode: Opcode, other: Self) -> JsResult<Self> {
         if let (Some(left), Some(right)) = (self.to_i128(), other.to_i128())
@@ -141,6 +189,14 @@ impl BigInt {
         {
             return Ok(Self::from_i128(isolate, result));
         }
+        match self.middling_binary(isolate, opcode, other) {
+            Some(result) => Ok(result),
+            None => self.general_binary(isolate, opcode, other),
+        }
+    }
+
+    #[inline(never)]
+    fn general_binary(self, isolate: &Isolate, opcode: Opcode, other: Self) -> JsResult<Self> {
         let (left, right) = (self.to_ibig(), other.to_ibig());
         let is_negative = other.is_negative() != 0;
         let count = || usize::try_from((&right).unsigned_abs()).unwrap_or(usize::MAX);

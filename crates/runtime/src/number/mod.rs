@@ -1,6 +1,7 @@
 //! Numbers and BigInts, and their conversions to and from text.
 
 mod bigint;
+mod magnitude;
 
 pub use bigint::MAX_BIGINT_BITS;
 pub use dashu_int::{IBig, UBig};

@@ -173,6 +173,16 @@ impl Dictionary {
 
     /// The entries in the order in which they were added.
     pub fn ordered(self) -> Vec<Entry> {
+        const GAP: u32 = u32::MAX;
+        // Unless many were deleted, the orders are nearly all the numbers up to the next one.
+        if self.next_order() <= 4 * self.count() {
+            let mut entries = vec![Entry(GAP); self.next_order() as usize];
+            for entry in self.entries() {
+                entries[self.details_at(entry).order() as usize] = entry;
+            }
+            entries.retain(|entry| entry.0 != GAP);
+            return entries;
+        }
         let mut entries: Vec<_> = self
             .entries()
             .map(|entry| (self.details_at(entry).order(), entry))

@@ -229,6 +229,27 @@ impl Object {
         self.change_shape(isolate, shape);
     }
 
+    /// `reshape`, to delete from a shape that has only added plain properties: the later ones move down.
+    pub(super) fn remove_field(self, isolate: &Isolate, name: Name) {
+        let old = self.shape();
+        let removed = old.find(isolate, name).expect("the property exists");
+        let mut shape = removed.parent().expect("an owner has a parent");
+        removed.widen(isolate, removed.details() | Details::MUTATED);
+        for index in removed.property_count().into()..old.property_count().into() {
+            let owner = old.owner(index);
+            let (value, details) = (
+                self.field_value(isolate, owner),
+                owner.details() | Details::MUTATED,
+            );
+            owner.widen(isolate, details);
+            shape = shape.follow(isolate, Edge::Property(owner.name(), details));
+            self.initialize_field(isolate, shape.field(), value);
+        }
+        let last = old.field();
+        write(self.holder(last), last.offset, Value::ZERO);
+        self.change_shape(isolate, shape);
+    }
+
     fn clear_fields(self) {
         (0..self.shape().in_object_count()).for_each(|index| self.set_field(index, Value::ZERO));
         if let Some(array) = self.properties().cast::<PropertyArray>() {

@@ -3,6 +3,7 @@
 pub(crate) mod arguments;
 mod array;
 mod buffer;
+mod copy;
 mod descriptor;
 mod dictionary;
 pub(crate) mod elements;

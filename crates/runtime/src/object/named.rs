@@ -208,11 +208,12 @@ impl Object {
         if !shape.is_dictionary() {
             // A table of few keys would otherwise make a new shape for each order of them.
             let is_table = new.is_none()
-                && shape.path().1.iter().any(|step| {
-                    step.parent()
-                        .is_some_and(|parent| parent.parent().is_some() && parent.fan_out() > 16)
-                });
+                && (shape.lineage().skip(1))
+                    .any(|step| step.parent().is_some() && step.fan_out() > 16);
             if shape.property_count() <= MOST_RESHAPED_PROPERTIES && !is_table {
+                if new.is_none() && !shape.has(ShapeFlags::IRREGULAR | ShapeFlags::DEPRECATED) {
+                    return self.remove_field(isolate, name);
+                }
                 return self.reshape(isolate, Some((name, new)));
             } else if new.is_some() {
                 self.make_unique(isolate);

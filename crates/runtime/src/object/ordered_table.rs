@@ -35,8 +35,7 @@ impl HashedKey {
     #[inline(always)]
     pub fn new(isolate: &Isolate, value: Value) -> Self {
         let hash = if let Some(integer) = value.as_smi() {
-            // Neighbouring integers get neighbouring buckets, which share cache lines.
-            (integer as u32).wrapping_add(scramble(u64::from(integer as u32 >> 8))) & HASH_MASK
+            hash_smi(integer)
         } else if let Some(string) = value.as_string() {
             string.hash(isolate)
         } else if let Some(object) = value.as_object() {

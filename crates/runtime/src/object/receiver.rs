@@ -11,7 +11,7 @@ use crate::heap::types::write;
 use crate::{Blueprint, Function, Intrinsic, Isolate, JsResult, Object, Shape, Value, WeakArray};
 
 const TRACKED_OBJECTS: u32 = 7;
-const GENEROUS_IN_OBJECT: u16 = 96;
+pub(super) const GENEROUS_IN_OBJECT: u16 = 96;
 /// Room for objects that have no property yet, as while a constructor recurses.
 const LEAST_IN_OBJECT: u16 = 2;
 

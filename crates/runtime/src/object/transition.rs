@@ -60,9 +60,14 @@ impl Shape {
         }
     }
 
+    /// This shape, its parent, and so on to the root.
+    pub(crate) fn lineage(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |shape| shape.parent())
+    }
+
     /// The root, and the shapes from there to this one.
     pub(crate) fn path(self) -> (Self, Vec<Self>) {
-        let mut path: Vec<_> = std::iter::successors(Some(self), |shape| shape.parent()).collect();
+        let mut path: Vec<_> = self.lineage().collect();
         let root = path.pop().unwrap_or(self);
         path.reverse();
         (root, path)
@@ -163,6 +168,9 @@ impl Shape {
         match edge {
             Edge::Property(_, details) => {
                 child.add_flags(ShapeFlags::ADDS_PROPERTY);
+                if !details.intersects(Details::CONFIGURABLE | Details::WRITABLE) {
+                    child.add_flags(ShapeFlags::PINNED);
+                }
                 child.set_detail_bits(details.with_field_index(self.field_count().into()).bits());
                 child.set_field_count(
                     self.field_count() + u16::from(!details.contains(Details::VIRTUAL)),
@@ -172,6 +180,11 @@ impl Shape {
             Edge::Elements(kind) => child.set_elements_byte(kind as u8),
             Edge::Flags(flags) => child.add_flags(flags),
             Edge::Prototype(prototype) => child.set_prototype(prototype),
+        }
+        if !matches!(edge, Edge::Property(name, details)
+            if details & Details::KIND == Details::PLAIN && !name.is_private(isolate))
+        {
+            child.add_flags(ShapeFlags::IRREGULAR);
         }
         // Generated code moves objects along edges without telling the runtime.
         self.mark_unstable(isolate);

@@ -2,6 +2,11 @@
 
 use upshift_runtime::*;
 
+mod access;
+
+pub use access::NATIVES;
+
+use self::access::{check_get, check_set};
 use crate::common::display;
 use crate::object::descriptor;
 
@@ -101,10 +106,19 @@ impl Trap {
         message: &str,
         key: Option<PropertyKey>,
     ) -> JsResult<T> {
-        let key = key.map(|key| key.describe(isolate)).unwrap_or_default();
-        let (name, message) = (self.name.describe(isolate), message.replace("{}", &key));
-        Err(isolate.type_error(format!("'{name}' on proxy: {message}")))
+        Err(violation(isolate, self.name, message, key))
     }
+}
+
+fn violation(
+    isolate: &Isolate,
+    trap: PropertyKey,
+    message: &str,
+    key: Option<PropertyKey>,
+) -> Thrown {
+    let key = key.map(|key| key.describe(isolate)).unwrap_or_default();
+    let (name, message) = (trap.describe(isolate), message.replace("{}", &key));
+    isolate.type_error(format!("'{name}' on proxy: {message}"))
 }
 
 /// A proxy has no realm of its own.
@@ -354,19 +368,7 @@ impl Exotic for Traps {
             return target.get_with_receiver(isolate, key, receiver);
         };
         let value = trap.call(isolate, &[target.into(), key.to_value(isolate), receiver])?;
-        let Some(actual) = fixed_property(isolate, target, key)? else {
-            return Ok(value);
-        };
-        let message = match actual.accessors() {
-            Some(pair) if pair.getter().is_undefined() && !value.is_undefined() => {
-                "property '{}' is a non-configurable accessor property on the proxy target and does not have a getter function, but the trap did not return 'undefined'"
-            }
-            None if !actual.is_writable() && !actual.value.same_value(isolate, value) => {
-                "property '{}' is a read-only and non-configurable data property on the proxy target but the proxy did not return its actual value"
-            }
-            _ => return Ok(value),
-        };
-        trap.violation(isolate, message, Some(key))
+        check_get(isolate, target, key, value).map(|()| value)
     }
 
     fn set(
@@ -390,19 +392,7 @@ impl Exotic for Traps {
         {
             return Ok(Err(Refusal::Trap("set")));
         }
-        let Some(actual) = fixed_property(isolate, target, key)? else {
-            return Ok(Ok(()));
-        };
-        let message = match actual.accessors() {
-            Some(pair) if pair.setter().is_undefined() => {
-                "trap returned truish for property '{}' which exists in the proxy target as a non-configurable and non-writable accessor property without a setter"
-            }
-            None if !actual.is_writable() && !actual.value.same_value(isolate, value) => {
-                "trap returned truish for property '{}' which exists in the proxy target as a non-configurable and non-writable data property with a different value"
-            }
-            _ => return Ok(Ok(())),
-        };
-        trap.violation(isolate, message, Some(key))
+        check_set(isolate, target, key, value).map(Ok)
     }
 
     fn delete(&self, isolate: &mut Isolate, proxy: Object, key: PropertyKey) -> JsResult<Outcome> {
