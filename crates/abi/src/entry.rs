@@ -29,6 +29,9 @@ macro_rules! for_each_entry {
         /// The budget went negative at a back edge. Gives 0, or the address of this loop's header
         /// in baseline code, to jump to. Never looks like `EXCEPTION`, being even.
         BudgetAtLoop budget_at_loop(vector: Value, slot: Slot, header_offset: u32) -> usize;
+            /// Mid-tier code has spent its budget. `slot` is 0 unless that was at a loop of the
+            /// outermost function. Gives true if the frame should leave, for top-tier code.
+            MidBudget mid_budget(vector: Value, slot: Slot, header_offset: u32) -> Value;
         /// Gives `size` uninitialised young bytes, as a tagged pointer.
         Allocate allocate(size: u32) -> Value;
         AllocateOld allocate_old(size: u32) -> Value;

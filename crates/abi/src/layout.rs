@@ -90,8 +90,7 @@ macro_rules! for_each_heap_type {
         /// case, then each target's offset or -1. The tail is the slots: see [`crate::feedback`].
         FeedbackVector {
             length: Smi, budget: i32, frame_size: u32, code: usize, constants: FixedArray,
-            site: ClosureSite, realm: Realm, calls: u32
-        } [WeakPair]
+            site: ClosureSite, realm: Realm, calls: u32, mid_budget: i32 } [WeakPair]
         /// Old. What a literal or `new Array` has made so far: the `shape` to start with and, in
         /// `boilerplate`, its constant values. An object's has one item for each property: a
         /// primitive, the hole for an open value, or another site for a nested literal. An array's
@@ -101,7 +100,7 @@ macro_rules! for_each_heap_type {
             sampled: u16, survived: u16
         }
         /// Old. Optimised code. Young constants are loaded from `constants`, which is old.
-        Code { entry: usize, is_discarded: u32, constants: FixedArray, site: ClosureSite, loop_slot: usize }
+        Code { entry: usize, is_discarded: u16, is_top: u16, constants: FixedArray, site: ClosureSite, loop_slot: usize }
         /// Old. `bindings` is where its globals are looked for first: a module's own. The code
             /// of an eval has the function that ran it as its `origin`, and the place in that.
             Script {

@@ -10,8 +10,18 @@ use crate::view::{Fact, HeapView};
 /// The first step.
 pub type Optimizer = fn(&dyn HeapView, &Request) -> Prepared;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    Interpreter,
+    Baseline,
+    Mid,
+    Top,
+}
+
+#[derive(Clone, Debug)]
 pub struct Request {
+    /// Mid or top.
+    pub tier: Tier,
     /// A `ClosureSite` that has a feedback vector.
     pub site: Tagged,
     /// The site's only closure. The code is then wrong for any other.
@@ -22,9 +32,13 @@ pub struct Request {
     pub options: Options,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
     pub inlining: bool,
+    /// The code spends `FeedbackVector::mid_budget`, since the top tier may follow it.
+    pub spends_budget: bool,
+    /// The names of the top tier's reducers to leave out.
+    pub disabled_reducers: Vec<String>,
     /// Every guard also lowers `cage::DEOPT_COUNTDOWN`, and fails with [`Reason::Countdown`].
     pub deopt_countdown: bool,
     /// Fill in [`Compiled::ir`].
@@ -57,7 +71,14 @@ pub struct Compiled {
     /// meanwhile, and has to be looked at again when another of that code's facts fails.
     pub calls: Vec<CallSite>,
     pub translations: Translations,
-    pub ir: Option<String>,
+    pub ir: Vec<Listing>,
+}
+
+/// The IR as text, after one phase.
+#[derive(Debug)]
+pub struct Listing {
+    pub phase: &'static str,
+    pub text: String,
 }
 
 impl Compiled {
@@ -124,6 +145,7 @@ reasons! {
     NoGlobalFeedback "Insufficient type feedback for generic global access",
     NoLiteralFeedback "Insufficient type feedback for literal",
     Countdown "deopt every n times",
+    PrepareForOsr "prepare for on stack replacement (OSR)",
     WrongShape "wrong map",
     WrongCallTarget "wrong call target",
     WrongFeedbackCell "wrong feedback cell",

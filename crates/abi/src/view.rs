@@ -61,6 +61,9 @@ pub trait HeapView {
     /// Whether an exception has ever reached the handler that starts at this offset.
     fn has_caught(&self, site: Tagged, handler: u32) -> bool;
 
+    /// False for a function that must keep its own frame, and stay unoptimised.
+    fn may_inline(&self, site: Tagged) -> bool;
+
     /// The shape that objects with this deprecated one move to, or else the same shape.
     fn current_shape(&self, shape: Tagged) -> Tagged;
 

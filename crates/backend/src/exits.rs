@@ -35,7 +35,7 @@ pub struct Exits {
     translations: Translations,
     latest: Option<TranslationId>,
     /// The operation that `latest` was made for.
-    latest_for: Option<Value>,
+    latest_for: Option<(Value, Units)>,
 }
 
 impl Exits {
@@ -58,7 +58,7 @@ impl Exits {
             bytes: assembled.bytes,
             frame_size,
             translations: self.translations,
-            ir: None,
+            ir: Vec::new(),
         }
     }
 }
@@ -105,11 +105,10 @@ impl Generator<'_> {
     /// Describes the current operation's frame state. The registers in `pushed` are on the stack,
     /// as `push_registers` leaves them.
     pub fn translate(&mut self, pushed: Units) -> TranslationId {
-        if let Some(latest) = self
-            .exits
-            .latest
-            .filter(|_| self.exits.latest_for == Some(self.current))
-        {
+        // With registers pushed, the same values are in other places.
+        let subject = (self.current, pushed);
+        let is_made = self.exits.latest_for == Some(subject) || self.is_recording();
+        if let Some(latest) = self.exits.latest.filter(|_| is_made) {
             return latest;
         }
         let graph = self.graph;
@@ -143,7 +142,7 @@ impl Generator<'_> {
             next += 1;
         }
         let id = self.exits.translations.end(id, self.exits.latest);
-        (self.exits.latest, self.exits.latest_for) = (Some(id), Some(self.current));
+        (self.exits.latest, self.exits.latest_for) = (Some(id), Some(subject));
         id
     }
 
@@ -192,7 +191,7 @@ impl Generator<'_> {
             .as_constant(value)
             .map_or_else(|| self.place_of(value), Place::Constant);
         if let Some(index) = pushed.position(|unit| unit.place() == place) {
-            return Location::Stack(-(self.allocator.frame_size() as i32) - 8 * (index as i32 + 1));
+            return Location::Stack(-(self.frame_size() as i32) - 8 * (index as i32 + 1));
         }
         match place {
             Place::General(register) => Location::Register(register.code()),

@@ -1,7 +1,7 @@
-//! The mid tier's back end: from a graph to machine code in one forward sweep. Internal to Upshift.
+//! The back end of both optimising tiers: from a graph to machine code. Internal to Upshift.
 //!
 //! [`schedule`] orders the blocks and finds where each value is used. Then each operation in turn
-//! asks the [`allocator`] for its inputs and its result, and [`emit`] writes its code. Slow paths
+//! asks an [`allocator`] for its inputs and its result, and [`emit`] writes its code. Slow paths
 //! and [`exits`] follow the body, so what usually runs is straight and dense.
 
 #![forbid(unsafe_code)]
@@ -12,33 +12,42 @@ mod exits;
 mod schedule;
 
 use upshift_abi::Tagged;
-use upshift_abi::optimized::Compiled;
+use upshift_abi::optimized::{Compiled, Options, Tier};
 use upshift_ir::{Graph, Value};
 use upshift_masm::{CpuFeatures, Label, MacroAssembler};
 
-use allocator::Allocator;
+use allocator::forward::Allocator;
+use allocator::global::Global;
 use exits::Exits;
 use schedule::Schedule;
 
 /// `constants` is the old array that young constants are loaded from.
-pub fn generate(graph: &Graph, constants: Tagged, deopt_countdown: bool) -> Compiled {
+pub fn generate(graph: &Graph, constants: Tagged, tier: Tier, options: &Options) -> Compiled {
     let schedule = Schedule::new(graph);
-    let mut masm =
-        MacroAssembler::with_capacity(CpuFeatures::detect(), graph.operation_count() * 16);
-    let mut generator = Generator {
-        graph,
-        schedule: &schedule,
-        labels: (0..graph.block_count()).map(|_| masm.new_label()).collect(),
-        masm,
-        allocator: Allocator::new(graph),
-        exits: Exits::default(),
-        slow_paths: Vec::new(),
-        stack_resets: Vec::new(),
-        current: Value::NONE,
-        constants,
-        deopt_countdown,
+    let new_generator = || {
+        let mut masm =
+            MacroAssembler::with_capacity(CpuFeatures::detect(), graph.operation_count() * 16);
+        Generator {
+            graph,
+            schedule: &schedule,
+            labels: (0..graph.block_count()).map(|_| masm.new_label()).collect(),
+            masm,
+            allocator: Allocator::new(graph),
+            global: None,
+            exits: Exits::default(),
+            slow_paths: Vec::new(),
+            stack_resets: Vec::new(),
+            current: Value::NONE,
+            constants,
+            deopt_countdown: options.deopt_countdown,
+        }
     };
-    generator.emit_body();
+    let mut generator = new_generator();
+    if tier == Tier::Top {
+        generator.emit_as_allocated(new_generator().record(), options.verify);
+    } else {
+        generator.emit_in_one_sweep();
+    }
     generator.finish()
 }
 
@@ -50,6 +59,8 @@ struct Generator<'a> {
     schedule: &'a Schedule,
     masm: MacroAssembler,
     allocator: Allocator,
+    /// In the top tier. It answers in place of `allocator`.
+    global: Option<Global>,
     exits: Exits,
     /// For each block.
     labels: Vec<Label>,
@@ -66,6 +77,9 @@ impl<'a> Generator<'a> {
     /// Gives the label of some code that goes out of line.
     fn slow_path(&mut self, emit: impl FnOnce(&mut Self) + 'a) -> Label {
         let label = self.masm.new_label();
+        if self.is_recording() {
+            return label;
+        }
         self.slow_paths.push(Box::new(move |generator| {
             generator.masm.bind(label);
             emit(generator);
@@ -80,7 +94,7 @@ impl<'a> Generator<'a> {
             }
         }
         self.emit_exits();
-        let frame_size = self.allocator.frame_size();
+        let frame_size = self.frame_size();
         let mut assembled = self.masm.finish();
         for label in self.stack_resets {
             assembled.patch_stack_reset(label, frame_size);

@@ -293,6 +293,25 @@ impl Schedule {
     }
 }
 
+/// For each block: whether it only leads to a deoptimisation or a throw, or only follows a catch.
+pub fn cold_blocks(graph: &Graph) -> Vec<bool> {
+    let mut is_cold = vec![false; graph.block_count()];
+    for &id in graph.order().iter().rev() {
+        let block = graph.block(id);
+        let returns = graph.op(block.terminator()) == Some(Op::Return);
+        is_cold[id.index()] = !returns && block.successors.iter().all(|next| is_cold[next.index()]);
+    }
+    for &id in &graph.order()[1..] {
+        let is_cold_edge = |&source: &BlockId| {
+            let block = graph.block(source);
+            let is_catch = graph.op(block.terminator()) == Some(Op::Catch);
+            is_cold[source.index()] || (is_catch && block.successors[1] == id)
+        };
+        is_cold[id.index()] |= graph.block(id).predecessors.iter().all(is_cold_edge);
+    }
+    is_cold
+}
+
 fn leads_to_forward_merge(graph: &Graph, id: BlockId) -> bool {
     let block = graph.block(id);
     let is_merge = |target: BlockId| {
@@ -325,7 +344,7 @@ fn needs_address(op: Op, input: usize) -> bool {
             condition,
             Condition::Word32(_) | Condition::IsSmi | Condition::IsNullish
         ),
-        Op::Store(..) => input == 0,
+        Op::Store(..) | Op::AllocateFolded(..) => input == 0,
         Op::Convert(Conversion::UntagSmi) | Op::Allocate(..) | Op::Call(Callee::Math(_)) => false,
         _ => true,
     }

@@ -28,6 +28,7 @@ mod json;
 mod language;
 mod math;
 pub mod module;
+mod natives;
 mod number;
 mod object;
 pub mod promise;

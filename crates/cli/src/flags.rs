@@ -70,6 +70,16 @@ fn max_opt(command: &mut Command, text: &str) -> Parsed {
         .ok_or(format!("needs 0, 1, 2 or 3, not '{text}'"))?;
     command.options.tiers.baseline &= tier >= 1;
     command.options.tiers.mid &= tier >= 2;
+    command.options.tiers.top &= tier >= 3;
+    Ok(())
+}
+
+fn no_reducer(command: &mut Command, name: &str) -> Parsed {
+    let names = upshift::internal::reducer_names();
+    if !names.contains(&name) {
+        return Err(format!("needs one of {}, not '{name}'", names.join(", ")));
+    }
+    command.options.tiers.disabled_reducers.push(name.into());
     Ok(())
 }
 
@@ -85,12 +95,14 @@ const FLAGS: &[(&str, Action, &str)] = &[
         "stop after this long, such as 500ms or 2s, with status 124"),
     ("memory-limit", Value("SIZE", |command, text| limits::parse_memory(text).map(|limit| command.options.memory_limit = Some(limit))),
         "stop at this much memory, such as 64MiB, with status 125"),
-    ("max-opt", Value("0..3", max_opt), "the highest tier to use: 0 interpreter, 1 baseline, 2 or 3 optimised"),
+    ("max-opt", Value("0..3", max_opt), "the highest tier to use: 0 interpreter, 1 baseline, 2 mid, 3 top"),
     ("jitless", Switch(|command| command.options.tiers.jitless = true), "map no executable memory"),
     ("no-sparkplug", Switch(|command| command.options.tiers.baseline = false), "skip the baseline tier"),
     ("no-maglev", Switch(|command| command.options.tiers.mid = false), "skip the mid tier"),
     ("no-opt", Switch(|command| _ = max_opt(command, "2")), "use no tier above the mid tier, as --max-opt=2"),
     ("no-inlining", Switch(|command| command.options.tiers.inlining = false), "inline no functions into optimised code"),
+    ("no-reducer", Value("NAME", no_reducer), "leave one reducer out of the top tier"),
+    ("allow-natives-syntax", Switch(|command| command.options.allow_natives_syntax = true), "accept %OptimizeFunctionOnNextCall(f) and the other natives"),
     ("print-bytecode", Switch(|command| command.traces.bytecode = true), "print each function's bytecode when it is first called"),
     ("print-bytecode-filter", Value("NAME", |command, name| { command.traces.filter = Some(name.into()); Ok(()) }),
         "print only this function; NAME* matches a prefix, and -NAME the others"),

@@ -45,10 +45,15 @@ fn position(place: &Place) -> String {
     )
 }
 
-fn job(place: &Place) -> String {
+fn job(place: &Place, tier: &Tier) -> String {
     format!(
-        "{} (target MAGLEV){}",
+        "{} (target {}){}",
         function(place),
+        if *tier == Tier::Top {
+            "TURBOFAN_JS"
+        } else {
+            "MAGLEV"
+        },
         if place.bytecode_offset.is_some() {
             " OSR"
         } else {
@@ -82,7 +87,11 @@ impl Traces {
                 },
             ) = (perf_map.as_ref(), event)
             {
-                let marker = if *tier == Tier::Baseline { '^' } else { '+' };
+                let marker = match tier {
+                    Tier::Top => '*',
+                    Tier::Mid => '+',
+                    _ => '^',
+                };
                 _ = file.write_all(
                     format!(
                         "{address:x} {size:x} JS:{marker}{} {}\n",
@@ -110,9 +119,13 @@ impl Traces {
             ),
             Event::Optimized {
                 place,
-                ir: Some(ir),
+                tier,
+                ir: [.., last],
                 ..
-            } if self.ir => (place, format!("[IR for {}]\n{ir}", job(place))),
+            } if self.ir => (
+                place,
+                format!("[IR for {}]\n{}", job(place, tier), last.text),
+            ),
             _ => return None,
         };
         self.filter
@@ -134,11 +147,12 @@ impl Traces {
             ),
             Event::Optimizing {
                 place,
+                tier,
                 is_concurrent,
             } if self.optimization => {
                 format!(
                     "[compiling method {}, mode: ConcurrencyMode::k{}]",
-                    job(place),
+                    job(place, tier),
                     if *is_concurrent {
                         "Concurrent"
                     } else {
@@ -146,14 +160,16 @@ impl Traces {
                     }
                 )
             }
-            Event::Optimized { place, took, .. } if self.optimization => format!(
+            Event::Optimized {
+                place, tier, took, ..
+            } if self.optimization => format!(
                 "[completed compiling {} - took {:.3}, {:.3} ms]",
-                job(place),
+                job(place, tier),
                 milliseconds(took[0]),
                 milliseconds(took[1])
             ),
-            Event::Abandoned { place, why } if self.optimization => {
-                format!("[aborted optimizing {} because: {why}]", job(place))
+            Event::Abandoned { place, tier, why } if self.optimization => {
+                format!("[aborted optimizing {} because: {why}]", job(place, tier))
             }
             Event::EnteredLoop { place } if self.optimization => format!(
                 "[OSR - entry. function: {}, osr offset: {}, at {}]",

@@ -5,6 +5,7 @@
 //! folders called `fixtures` are not searched.
 
 mod command_line;
+mod optimizer;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -16,6 +17,7 @@ const MODES: &[(&str, &[&str])] = &[
     ("jitless", &["--jitless"]),
     ("baseline", &["--eager-tiers", "--max-opt=1"]),
     ("predictable", &["--predictable"]),
+    ("mid", &["--eager-tiers", "--max-opt=2"]),
     ("eager", &["--eager-tiers"]),
     ("deopt", &["--eager-tiers", "--deopt-every-n-times=97"]),
     ("gc", &["--eager-tiers", "--gc-interval=1009"]),
@@ -84,6 +86,7 @@ fn main() {
     find_scripts(&scripts_root(), &mut scripts);
     scripts.sort();
     let mut trials = command_line::trials();
+    trials.extend(optimizer::trials());
     for script in scripts {
         let name = script.strip_prefix(scripts_root()).unwrap().to_owned();
         for &(mode, flags) in MODES

@@ -182,6 +182,15 @@ impl Graph {
         value.is_constant().then(|| self.constants[value.index()])
     }
 
+    /// The integer that an `Int32` constant is.
+    #[inline]
+    pub fn as_int32(&self, value: Value) -> Option<i32> {
+        match self.as_constant(value)? {
+            Constant::Int32(integer) => Some(integer),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub fn representation(&self, value: Value) -> Representation {
         match self.op(value) {
@@ -206,6 +215,12 @@ impl Graph {
             .filter(|&value| self.operation(value).is_live)
     }
 
+    /// Whether an operation is the call that its block's `Catch` follows.
+    pub fn is_caught(&self, value: Value) -> bool {
+        let next = self.operations.get(value.index() + 1);
+        next.is_some_and(|next| next.op == Op::Catch)
+    }
+
     pub fn shapes(&self, set: ShapeSet) -> &[Tagged] {
         &self.shape_sets[set.0 as usize]
     }
@@ -215,8 +230,17 @@ impl Graph {
         &self.case_tables[table as usize]
     }
 
+    /// The block, its dominator, and so on up to the entry.
+    pub fn dominators(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        std::iter::successors(Some(block), |&block| self.block(block).dominator)
+    }
+
     pub fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
-        self.common_dominator(dominator, block) == dominator
+        // Blocks are bound after their dominators.
+        let start = self.block(dominator).operations.start;
+        self.dominators(block)
+            .find(|&block| self.block(block).operations.start <= start)
+            == Some(dominator)
     }
 
     fn common_dominator(&self, mut first: BlockId, mut second: BlockId) -> BlockId {
@@ -235,6 +259,27 @@ impl Graph {
 
 /// Building.
 impl Graph {
+    /// An empty graph to copy this one into. Constants, shapes and cases keep their numbers.
+    pub fn companion(&self) -> Self {
+        Self {
+            operations: Vec::with_capacity(self.operations.len()),
+            inputs: Vec::with_capacity(self.inputs.len()),
+            blocks: Vec::with_capacity(self.blocks.len()),
+            order: Vec::with_capacity(self.order.len()),
+            constants: self.constants.clone(),
+            constant_values: self.constant_values.clone(),
+            shape_sets: self.shape_sets.clone(),
+            shape_set_numbers: self.shape_set_numbers.clone(),
+            case_tables: self.case_tables.clone(),
+            ..*self
+        }
+    }
+
+    /// For a phi of a loop whose back edge turned out to be unreachable.
+    pub fn drop_last_input(&mut self, value: Value) {
+        self.operation_mut(value).inputs.end -= 1;
+    }
+
     pub fn constant(&mut self, constant: Constant) -> Value {
         *self.constant_values.entry(constant).or_insert_with(|| {
             self.constants.push(constant);

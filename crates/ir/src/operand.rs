@@ -2,7 +2,8 @@
 
 use upshift_abi::entry::{Entry, MathEntry};
 use upshift_abi::stub::Stub;
-use upshift_abi::{InstanceType, Tagged};
+use upshift_abi::translation::VirtualKind;
+use upshift_abi::{InstanceType, Tagged, layout};
 use upshift_bytecode::TypeName;
 
 use crate::ShapeSet;
@@ -71,6 +72,7 @@ pub enum IntegerOp {
     ShiftLeft,
     ShiftRight,
     ShiftRightUnsigned,
+    RotateLeft,
     Min,
     Max,
 }
@@ -83,6 +85,19 @@ pub enum CheckedOp {
     Multiply,
     Divide,
     Remainder,
+}
+
+impl CheckedOp {
+    /// The operation that gives the same result wherever this one gives any.
+    pub fn wrapping(self) -> IntegerOp {
+        match self {
+            Self::Add => IntegerOp::Add,
+            Self::Subtract => IntegerOp::Subtract,
+            Self::Multiply => IntegerOp::Multiply,
+            Self::Divide => IntegerOp::Divide,
+            Self::Remainder => IntegerOp::Remainder,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -177,8 +192,8 @@ pub enum Condition {
     /// Compares 32 bits: two integers, two Smis, or any two tagged values for identity.
     Word32(Comparison),
     Float64(Comparison),
-    /// Whether two integers have a bit in common.
-    AnyBits,
+    /// Whether two integers have no bit in common.
+    NoBits,
     Float64IsTruthy,
     Float64IsHole,
     IsSmi,
@@ -252,6 +267,8 @@ impl MemoryType {
 pub enum Alias {
     /// Never changes once the object can be seen.
     Immutable,
+    /// The same for the length of a string, a typed array or a list of keys.
+    FixedLength,
     Shape,
     /// An object's `properties` word.
     Properties,
@@ -277,7 +294,10 @@ pub enum Alias {
 
 impl Alias {
     pub fn is_immutable(self) -> bool {
-        matches!(self, Self::Immutable | Self::ConstantProperty(_))
+        matches!(
+            self,
+            Self::Immutable | Self::FixedLength | Self::ConstantProperty(_)
+        )
     }
 }
 
@@ -334,4 +354,13 @@ pub enum Callee {
     },
     Leaf(Entry),
     Math(MathEntry),
+}
+
+/// The bytes before the contents of an allocation, and those of each of its contents.
+pub fn allocation_layout(kind: VirtualKind) -> (i32, i32) {
+    match kind {
+        VirtualKind::Number => (layout::HeapNumber::value, 8),
+        VirtualKind::Doubles => (layout::DoubleArray::SIZE, 8),
+        _ => (0, 4),
+    }
 }

@@ -56,6 +56,8 @@ macro_rules! operations {
 operations! {
     /// A word that is in the frame on entry, at this offset from the frame pointer.
     FrameSlot(offset: i32, representation: Rep) => representation, Pure;
+    /// (a constant or a `FrameSlot`): the same value, as one that can stay in a register.
+    Fetch(representation: Rep) => representation, Reads;
     /// (one value for each predecessor). Phis come first in their block.
     Phi(representation: Rep) => representation, Reads;
     /// What was thrown. It starts the second successor of a `Catch`.
@@ -82,8 +84,10 @@ operations! {
         if access.alias.is_immutable() { Pure } else { Reads };
     /// (base, index or none, owner or none, value).
     Store(access: Access, barrier: Barrier) => Rep::None, Writes;
-    /// (contents…): a whole new object.
-    Allocate(kind: VirtualKind, is_old: bool) => Rep::Tagged, Reads;
+    /// (contents…): a whole new object, and `spare` bytes for those that are folded into it.
+    Allocate(kind: VirtualKind, is_old: bool, spare: u16) => Rep::Tagged, Reads;
+    /// (an allocation, contents…): a new object in the spare bytes, this far from that one's start.
+    AllocateFolded(kind: VirtualKind, offset: u16) => Rep::Tagged, Writes;
     /// (length): a young backing store of holes. The length is positive and small.
     AllocateElements(is_double: bool) => Rep::Tagged, Reads;
     /// (array, its backing store, index): a backing store with room for the index.
@@ -105,6 +109,11 @@ operations! {
         if matches!(callee, Callee::Math(_)) { Pure } else { Writes };
     /// Serves the limit word. It runs no script, but may collect and throw.
     StackCheck(is_entry: bool) => Rep::None, Writes;
+    /// (vector, a loop's slot or none): counts towards the top tier. At a loop of the outermost
+    /// function, it deoptimises once there is top-tier code to go on in.
+    SpendBudget(cost: u32, loop_header: u32) => Rep::None, Writes;
+    /// (values…). It has no code, but keeps the checks that its inputs make.
+    Retain => Rep::None, Guards;
 
     /// (caller's state or none, registers…, accumulator, further arguments…, snapshots…). Dead
     /// registers are none. Only the innermost frame's snapshots count.
@@ -171,6 +180,37 @@ impl Op {
             | Self::InheritsFrom
             | Self::Deoptimize(_) => true,
             _ => false,
+        }
+    }
+
+    /// The question that a test, a guard or a branch asks.
+    pub fn condition(self) -> Option<Condition> {
+        match self {
+            Self::Test(condition, _)
+            | Self::TestBit(condition, _)
+            | Self::Guard(condition, ..)
+            | Self::Branch(condition) => Some(condition),
+            _ => None,
+        }
+    }
+
+    /// Whether the collector may run during it.
+    pub fn may_collect(self) -> bool {
+        use Conversion::*;
+        match self {
+            Self::Store(..) | Self::AllocateFolded(..) => false,
+            Self::Convert(TagInt32 | TagUint32 | TagFloat64)
+            | Self::Allocate(..)
+            | Self::AllocateElements(_)
+            | Self::CodeUnitAt
+            | Self::StringFromCodeUnit => true,
+            _ => {
+                self.effects() == Effects::Writes
+                    || matches!(
+                        self.condition(),
+                        Some(Condition::SameString | Condition::StrictlyEqual)
+                    )
+            }
         }
     }
 

@@ -144,6 +144,15 @@ impl Printer<'_> {
                 format!("Store({}, barrier {barrier:?})", self.access(access))
             }
             Op::Call(Callee::Site { site, .. }) => format!("Call({})", self.object(site)),
+            Op::Allocate(kind, is_old, spare) => {
+                let old = if is_old { ", old" } else { "" };
+                let spare = if spare > 0 {
+                    format!(", {spare} spare")
+                } else {
+                    String::new()
+                };
+                format!("Allocate({kind:?}{old}{spare})")
+            }
             op => format!("{op:?}"),
         }
     }

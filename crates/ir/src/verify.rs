@@ -51,9 +51,11 @@ fn check(graph: &Graph, id: BlockId, value: Value) -> Result<(), String> {
             id
         };
         let is_earlier = is_phi || input < value;
-        // A caller's frame state has no code, and serves wherever its values are the same.
-        let is_in_scope =
-            matches!(definition.op, Op::FrameState(..)) || graph.dominates(definition.block, user);
+        // A description has no code, and serves wherever its values are the same.
+        let is_in_scope = [op, definition.op]
+            .iter()
+            .any(|op| op.effects() == Effects::Describes)
+            || graph.dominates(definition.block, user);
         if !definition.is_live || !is_earlier || !is_in_scope {
             return Err(format!("{input:?} is not available"));
         }
@@ -61,6 +63,7 @@ fn check(graph: &Graph, id: BlockId, value: Value) -> Result<(), String> {
             return Err(format!("{input:?} is virtual"));
         }
     }
+    check_described(graph, id, operation.state)?;
     for (index, &input) in inputs.iter().enumerate() {
         let actual = graph.representation(input);
         if let Some(expected) = expected_input(op, index)
@@ -73,21 +76,38 @@ fn check(graph: &Graph, id: BlockId, value: Value) -> Result<(), String> {
     Ok(())
 }
 
+/// What a description refers to must be there where it is used.
+fn check_described(graph: &Graph, user: BlockId, part: Value) -> Result<(), String> {
+    match graph.op(part) {
+        Some(op) if op.effects() == Effects::Describes => {
+            let mut inputs = graph.inputs(part).iter();
+            inputs.try_for_each(|&input| check_described(graph, user, input))
+        }
+        Some(_) if !graph.dominates(graph.operation(part).block, user) => {
+            Err(format!("{part:?}, in its frame state, is not available"))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// The representation of an input, where only one will do.
 fn expected_input(op: Op, index: usize) -> Option<Rep> {
     use Conversion::*;
     Some(match op {
-        Op::Phi(representation) => representation,
+        Op::Phi(representation) | Op::Fetch(representation) => representation,
         Op::Convert(UntagSmi) | Op::Unbox(..) | Op::Return | Op::InheritsFrom => Rep::Tagged,
-        Op::Allocate(VirtualKind::Words, _) | Op::Migrate | Op::TransitionElements(_) => {
-            Rep::Tagged
-        }
+        Op::AllocateFolded(..) if index == 0 => Rep::Tagged,
+        Op::Allocate(VirtualKind::Words, ..)
+        | Op::AllocateFolded(VirtualKind::Words, _)
+        | Op::Migrate
+        | Op::TransitionElements(_) => Rep::Tagged,
         Op::Call(Callee::Site { .. } | Callee::Unknown | Callee::Forward) => Rep::Tagged,
         Op::Convert(TagFloat64 | TruncateFloat64 | ClampFloat64)
         | Op::Narrow(Narrowing::Float64ToInt32 | Narrowing::Float64ToIndex)
         | Op::Float(_)
         | Op::FloatFunction(_)
         | Op::Allocate(..)
+        | Op::AllocateFolded(..)
         | Op::Call(Callee::Math(_)) => Rep::Float64,
         Op::Integer(_) | Op::Checked(_) | Op::Convert(_) | Op::Narrow(_) => Rep::Int32,
         Op::Switch(..) | Op::StringFromCodeUnit | Op::AllocateElements(_) => Rep::Int32,
@@ -99,7 +119,7 @@ fn expected_input(op: Op, index: usize) -> Option<Rep> {
         | Op::Guard(condition, ..)
         | Op::Branch(condition) => match condition {
             Condition::Word32(_) => return None,
-            Condition::AnyBits => Rep::Int32,
+            Condition::NoBits => Rep::Int32,
             Condition::Float64(_) | Condition::Float64IsTruthy | Condition::Float64IsHole => {
                 Rep::Float64
             }

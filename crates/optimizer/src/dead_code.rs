@@ -20,7 +20,7 @@ pub fn remove(graph: &mut Graph) {
     let mut pending = Vec::new();
     for value in values {
         let operation = graph.operation_mut(value);
-        operation.is_live =
+        operation.is_live &=
             operation.op.is_required() && !(is_leaf && operation.op == Op::StackCheck(true));
         if operation.is_live {
             pending.push(value);

@@ -28,6 +28,7 @@ pub struct Loop {
     /// Where its `JumpLoop` starts and ends.
     pub back_edge: u32,
     pub end: u32,
+    pub slot: Slot,
     /// For each register, whether the loop writes it.
     pub assigned: Vec<bool>,
     pub is_innermost: bool,
@@ -64,7 +65,8 @@ impl Function {
                 last_write[file.index_of(register)] = Some(offset)
             });
             match decoded.instruction {
-                JumpLoop { header, .. } => self.loops.push(Loop {
+                JumpLoop { header, slot } => self.loops.push(Loop {
+                    slot,
                     header: header.0,
                     back_edge: offset,
                     end: decoded.next_offset,

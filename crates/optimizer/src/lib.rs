@@ -1,49 +1,103 @@
-//! The mid tier: from bytecode and feedback to optimised code. Internal to Upshift.
+//! The optimising tiers: from bytecode and feedback to machine code. Internal to Upshift.
 //!
-//! The [`builder`] does nearly all the optimising as it makes the graph, on the isolate's thread.
-//! Removing [`dead_code`] and the back end need no heap, and run in the background.
+//! The [`builder`] optimises as it makes the graph, on the isolate's thread, and that is all that
+//! the mid tier does. The [`top`] tier's phases follow. They and the back end need no heap, and run
+//! in the background.
 
 #![forbid(unsafe_code)]
 
 mod builder;
 mod dead_code;
+mod effects;
 mod function;
 mod heap;
+mod ranges;
+mod scoped;
+mod top;
 mod types;
 
-use upshift_abi::optimized::{Prepared, Request};
+use upshift_abi::optimized::{Listing, Options, Prepared, Request, Tier};
 use upshift_abi::view::HeapView;
-use upshift_ir::{Constant, Graph};
+use upshift_ir::{Blame, Constant, Graph};
+
+pub use top::reducer_names;
 
 /// The runtime's [`upshift_abi::optimized::Optimizer`].
 pub fn optimize(view: &dyn HeapView, request: &Request) -> Prepared {
-    let options = request.options;
-    let (mut graph, heap) = builder::build(view, request);
-    let check = move |graph: &Graph| {
-        if let Some(Err(fault)) = options.verify.then(|| upshift_ir::verify(graph)) {
-            panic!("invalid IR: {fault}");
-        }
+    let builder::Built {
+        graph,
+        heap,
+        failed_loops,
+    } = builder::build(view, request);
+    let mut job = Job {
+        tier: request.tier,
+        options: request.options.clone(),
+        graph,
+        failed_loops,
     };
-    check(&graph);
-    let ir = options.print_ir.then(|| {
-        dead_code::remove(&mut graph);
-        graph.to_text(&|constant| match constant {
+
+    // Only this thread can name the constants, so it runs the phases if they are to be printed.
+    let mut listings = Vec::new();
+    if job.options.print_ir {
+        let name = |constant| match constant {
             Constant::Young(index) => heap.describe(heap.constants[index as usize]),
             Constant::Tagged(tagged) => heap.describe(tagged),
             other => format!("{other:?}"),
-        })
-    });
+        };
+        job.run_phases(&mut |phase, graph| {
+            listings.push(Listing {
+                phase,
+                text: graph.to_text(&name),
+            })
+        });
+    }
+
     let (constants, facts) = heap.into_parts();
     let finish = move |table| {
-        dead_code::remove(&mut graph);
-        check(&graph);
-        let mut compiled = upshift_backend::generate(&graph, table, options.deopt_countdown);
-        compiled.ir = ir;
+        if !job.options.print_ir {
+            job.run_phases(&mut |_, _| {});
+        }
+        let mut compiled = upshift_backend::generate(&job.graph, table, job.tier, &job.options);
+        compiled.ir = listings;
         compiled
     };
     Prepared {
         constants,
         facts,
         finish: Box::new(finish),
+    }
+}
+
+struct Job {
+    tier: Tier,
+    options: Options,
+    graph: Graph,
+    failed_loops: Vec<Blame>,
+}
+
+impl Job {
+    /// `observe` sees the graph after each phase.
+    fn run_phases(&mut self, observe: &mut dyn FnMut(&'static str, &Graph)) {
+        let mut finish_phase = |phase, graph: &mut Graph| {
+            dead_code::remove(graph);
+            if self.options.verify
+                && let Err(fault) = upshift_ir::verify(graph)
+            {
+                panic!("invalid IR after the {phase} phase: {fault}");
+            }
+            observe(phase, graph);
+        };
+        finish_phase("building", &mut self.graph);
+        if self.tier == Tier::Top {
+            for phase in &top::PHASES {
+                if phase.run(
+                    &mut self.graph,
+                    &self.failed_loops,
+                    &self.options.disabled_reducers,
+                ) {
+                    finish_phase(phase.name, &mut self.graph);
+                }
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
-//! What is known of a value: the classes that it may be in, and the range of an integer.
+//! What is known of a value: the classes that it may be in.
 
 use bitflags::bitflags;
-use upshift_abi::{InstanceType, SMI_MAX, SMI_MIN};
+use upshift_abi::InstanceType;
 use upshift_bytecode::TypeName;
 use upshift_ir::Class;
 
@@ -75,72 +75,5 @@ impl Type {
             Class::TypeOf(TypeName::BigInt) => exactly(Self::BIGINT),
             Class::Instance(instance_type) => (Self::empty(), Self::of_instance(instance_type)),
         }
-    }
-}
-
-/// The integers from `min` to `max`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Range {
-    pub min: i64,
-    pub max: i64,
-}
-
-impl Range {
-    pub const SMI: Self = Self::new(SMI_MIN as i64, SMI_MAX as i64);
-    pub const LENGTH: Self = Self::new(0, SMI_MAX as i64);
-    pub const INT32: Self = Self::new(i32::MIN as i64, i32::MAX as i64);
-    pub const INDEX: Self = Self::new(0, i32::MAX as i64);
-    pub const UINT32: Self = Self::new(0, u32::MAX as i64);
-    /// Where doubles are exact.
-    pub const SAFE: Self = Self::new(-(1 << 53), 1 << 53);
-
-    pub const fn new(min: i64, max: i64) -> Self {
-        Self { min, max }
-    }
-
-    pub const fn only(value: i64) -> Self {
-        Self::new(value, value)
-    }
-
-    pub fn is_within(self, other: Self) -> bool {
-        other.min <= self.min && self.max <= other.max
-    }
-
-    pub fn has(self, value: i64) -> bool {
-        Self::only(value).is_within(self)
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        Self::new(self.min.min(other.min), self.max.max(other.max))
-    }
-
-    /// Never empty, which only unreachable code would make it.
-    pub fn clamped_to(self, other: Self) -> Self {
-        Self::new(
-            self.min.clamp(other.min, other.max),
-            self.max.clamp(other.min, other.max),
-        )
-    }
-
-    pub fn plus(self, other: Self) -> Self {
-        Self::new(
-            self.min.saturating_add(other.min),
-            self.max.saturating_add(other.max),
-        )
-    }
-
-    pub fn minus(self, other: Self) -> Self {
-        Self::new(
-            self.min.saturating_sub(other.max),
-            self.max.saturating_sub(other.min),
-        )
-    }
-
-    pub fn times(self, other: Self) -> Self {
-        let corners = [self.min, self.max].map(|factor| {
-            Self::only(factor.saturating_mul(other.min))
-                .union(Self::only(factor.saturating_mul(other.max)))
-        });
-        corners[0].union(corners[1])
     }
 }

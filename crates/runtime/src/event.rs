@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use upshift_abi::optimized::Reason;
+use upshift_abi::optimized::{Listing, Reason};
 use upshift_bytecode::Bytecode;
 use upshift_gc::{Collection, Statistics};
 
@@ -28,16 +28,19 @@ pub enum Event<'a> {
     /// The place has an offset if the code is for entering a loop.
     Optimizing {
         place: Place,
+        tier: Tier,
         is_concurrent: bool,
     },
     /// `took` is the time on the isolate's thread, and then on the compiler's.
     Optimized {
         place: Place,
+        tier: Tier,
         took: [Duration; 2],
-        ir: Option<&'a str>,
+        ir: &'a [Listing],
     },
     Abandoned {
         place: Place,
+        tier: Tier,
         why: &'a str,
     },
     Installed {
@@ -47,9 +50,7 @@ pub enum Event<'a> {
         size: usize,
     },
     /// A running loop moves into optimised code.
-    EnteredLoop {
-        place: Place,
-    },
+    EnteredLoop { place: Place },
     /// A frame of `function` left its optimised code at `place`. A lazy one has no reason.
     Deoptimized {
         function: Place,
@@ -57,10 +58,7 @@ pub enum Event<'a> {
         reason: Option<Reason>,
     },
     /// Something that the function's optimised code took for granted has changed.
-    Invalidated {
-        place: Place,
-        why: &'static str,
-    },
+    Invalidated { place: Place, why: &'static str },
     Collected {
         collection: Collection,
         took: Duration,

@@ -5,6 +5,7 @@ use std::io;
 pub use upshift_builtins as builtins;
 pub use upshift_bytecode::Text;
 use upshift_masm::CpuFeatures;
+pub use upshift_optimizer::reducer_names;
 pub use upshift_runtime as runtime;
 use upshift_runtime::{Compilers, JsResult, Options, OwnedIsolate, Realm, Thrown};
 

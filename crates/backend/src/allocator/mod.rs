@@ -1,172 +1,42 @@
-//! A forward register allocator that runs as the code is emitted.
+//! What the emitters ask of a register allocator, and its two answers: [`forward`] for the mid tier,
+//! and [`global`] for the top.
 //!
-//! A live value is in a register, in its stack slot, or in both. It is stored only when it is
-//! evicted or a call comes, so a path without calls pays nothing for one that has them. The value
-//! to evict is the one whose next use is furthest off. [`edges`] reconciles paths where they meet.
+//! An operation asks for its inputs, then for temporaries and its result, and only then emits code
+//! or makes an exit. What it asks for must not depend on the answers.
 
-mod edges;
+pub mod forward;
+pub mod global;
 pub mod moves;
+mod units;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use upshift_abi::{POINTER_TAG, Tagged, frame, layout};
-use upshift_ir::{BlockId, Constant, Graph, Representation, Value};
+use upshift_abi::frame;
+use upshift_ir::{Constant, Graph, Op, Representation, Value};
 use upshift_masm::*;
 
+pub use units::{Unit, Units};
+
 use crate::Generator;
-use crate::schedule::Position;
 use moves::Place;
 
-/// A register of either kind: an index into `GENERAL`, or `FIRST_FLOAT` plus one into `FLOATS`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Unit(u8);
-
-const FIRST_FLOAT: usize = GENERAL.len();
-const UNITS: usize = FIRST_FLOAT + FLOATS.len();
-
-impl Unit {
-    pub const RESULT: Self = Self(0);
-    pub const FLOAT_RESULT: Self = Self(FIRST_FLOAT as u8);
-
-    fn index(self) -> usize {
-        self.0.into()
-    }
-
-    pub fn place(self) -> Place {
-        match self.index().checked_sub(FIRST_FLOAT) {
-            None => Place::General(GENERAL[self.index()]),
-            Some(index) => Place::Float(FLOATS[index]),
-        }
-    }
-
-    fn general(self) -> Register {
-        GENERAL[self.index()]
-    }
-
-    fn float(self) -> FloatRegister {
-        FLOATS[self.index() - FIRST_FLOAT]
-    }
+/// Where the values were at some operation, for a slow path that is emitted later.
+pub enum Moment {
+    Forward(Box<forward::Registers>),
+    Global(usize),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Units(u32);
-
-impl Units {
-    const GENERAL: Self = Self((1 << FIRST_FLOAT) - 1);
-    const FLOAT: Self = Self(Self::ALL.0 & !Self::GENERAL.0);
-    pub const ALL: Self = Self((1 << UNITS) - 1);
-    /// What a C function may overwrite.
-    pub const VOLATILE: Self = Self(Self::FLOAT.0 | ((1 << FIRST_PRESERVED) - 1));
-
-    fn has(self, unit: Unit) -> bool {
-        self.0 >> unit.0 & 1 != 0
-    }
-
-    fn set(&mut self, unit: Unit, is_member: bool) {
-        self.0 = self.0 & !(1 << unit.0) | u32::from(is_member) << unit.0;
-    }
-
-    fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-}
-
-impl Iterator for Units {
-    type Item = Unit;
-
-    #[inline]
-    fn next(&mut self) -> Option<Unit> {
-        let unit = (self.0 != 0).then(|| Unit(self.0.trailing_zeros() as u8))?;
-        self.0 &= self.0 - 1;
-        Some(unit)
-    }
-}
-
-/// What the registers hold at one point.
-#[derive(Clone)]
-pub struct Registers {
-    holds: [Value; UNITS],
-    /// The last use of what each holds; it is free after that.
-    until: [Position; UNITS],
-    /// Those whose values are not in their slots.
-    dirty: Units,
-}
-
-impl Registers {
-    pub const EMPTY: Self = Self {
-        holds: [Value::NONE; UNITS],
-        until: [0; UNITS],
-        dirty: Units(0),
-    };
-
-    fn put(&mut self, unit: Unit, value: Value, until: Position, is_dirty: bool) {
-        self.holds[unit.index()] = value;
-        self.until[unit.index()] = until;
-        self.dirty.set(unit, is_dirty);
-    }
-
-    fn clear(&mut self, unit: Unit) {
-        self.put(unit, Value::NONE, 0, false);
-    }
-
-    fn live_at(&self, position: Position) -> Units {
-        let bits = self.until.iter().enumerate();
-        Units(bits.fold(0, |set, (index, &until)| {
-            set | u32::from(until >= position) << index
-        }))
-    }
-}
-
-pub struct Allocator {
-    pub registers: Registers,
-    pub position: Position,
-    pub enclosing_loop: Option<usize>,
-    /// For each value, where it was last put; it is there if `registers` agrees.
-    homes: Vec<Option<Unit>>,
-    /// For each phi, the register that it starts in.
-    phi_homes: Vec<Option<Unit>>,
-    /// For each value, its offset from the frame pointer, or 0.
-    slots: Vec<i32>,
-    /// The slots, by when they fall free.
-    taken_slots: BinaryHeap<Reverse<(Position, i32)>>,
-    lowest_slot: i32,
-    /// The registers that the current operation uses.
-    locked: Units,
-    result: Option<Unit>,
-    /// For each block that an emitted one leads to, the registers that it starts with.
-    entries: Vec<Option<Box<Registers>>>,
-}
-
-impl Allocator {
-    pub fn new(graph: &Graph) -> Self {
-        let values = graph.operation_count() + graph.constant_count();
-        Self {
-            registers: Registers::EMPTY,
-            position: 1,
-            enclosing_loop: None,
-            homes: vec![None; values],
-            phi_homes: vec![None; graph.operation_count()],
-            slots: vec![0; graph.operation_count()],
-            taken_slots: BinaryHeap::new(),
-            lowest_slot: graph
-                .osr_frame_size
-                .map_or(frame::NEW_TARGET, |size| -(size as i32)),
-            locked: Units(0),
-            result: None,
-            entries: vec![None; graph.block_count()],
-        }
-    }
-
-    pub fn frame_size(&self) -> u32 {
-        self.lowest_slot.unsigned_abs().next_multiple_of(16)
-    }
+/// Spill slots go below this offset from the frame pointer.
+fn fixed_frame_bottom(graph: &Graph) -> i32 {
+    graph
+        .osr_frame_size
+        .map_or(frame::NEW_TARGET, |size| -(size as i32))
 }
 
 impl Generator<'_> {
-    pub fn unit_of(&self, value: Value) -> Option<Unit> {
-        let home = self.allocator.homes[self.schedule.id(value)]?;
-        (self.allocator.registers.holds[home.index()] == value).then_some(home)
+    pub fn frame_size(&self) -> u32 {
+        self.allocator
+            .lowest_slot
+            .unsigned_abs()
+            .next_multiple_of(16)
     }
 
     fn class_of(&self, value: Value) -> Units {
@@ -178,179 +48,80 @@ impl Generator<'_> {
 
     /// Where a value can be read from now.
     pub fn place_of(&self, value: Value) -> Place {
-        match (self.unit_of(value), self.graph.as_constant(value)) {
-            (Some(unit), _) => unit.place(),
-            (None, Some(constant)) => Place::Constant(constant),
-            (None, None) => {
-                let slot = self.allocator.slots[value.index()];
-                assert_ne!(slot, 0, "{value:?} is nowhere");
-                Place::Slot(slot)
-            }
+        match self.global {
+            Some(_) => self.global_place(value),
+            None => self.forward_place(value),
         }
     }
 
-    fn slot_for(&mut self, value: Value) -> i32 {
-        let allocator = &mut self.allocator;
-        if allocator.slots[value.index()] == 0 {
-            let slot = match allocator.taken_slots.peek() {
-                Some(&Reverse((until, slot))) if until < allocator.position => {
-                    allocator.taken_slots.pop();
-                    slot
-                }
-                _ => {
-                    allocator.lowest_slot -= 8;
-                    allocator.lowest_slot
-                }
-            };
-            let until = self.schedule.last_use(value);
-            allocator.taken_slots.push(Reverse((until, slot)));
-            allocator.slots[value.index()] = slot;
-        }
-        allocator.slots[value.index()]
-    }
-
-    fn spill(&mut self, unit: Unit) {
-        if self.allocator.registers.dirty.has(unit) {
-            let slot = self.slot_for(self.allocator.registers.holds[unit.index()]);
-            self.emit_move(Place::Slot(slot), unit.place());
-            self.allocator.registers.dirty.set(unit, false);
+    fn input(&mut self, value: Value) -> Unit {
+        match self.global {
+            Some(_) => self.global_input(value),
+            None => self.load(value),
         }
     }
-
-    /// Frees and locks a register that holds nothing that this operation uses in a register.
-    fn take(&mut self, class: Units) -> Unit {
-        let Allocator {
-            registers,
-            position,
-            enclosing_loop,
-            locked,
-            ..
-        } = &self.allocator;
-        let candidates = class.without(*locked);
-        let mut free = candidates.without(registers.live_at(*position));
-        let unit = free.next().unwrap_or_else(|| {
-            let cost = |unit: &Unit| {
-                let value = registers.holds[unit.index()];
-                let next_use = self.schedule.next_use(value, *position, *enclosing_loop);
-                let distance = u64::from(next_use - position);
-                if registers.dirty.has(*unit) {
-                    distance
-                } else {
-                    distance * 2
-                }
-            };
-            candidates
-                .max_by_key(cost)
-                .expect("an operation needs few registers")
-        });
-        if self.allocator.registers.until[unit.index()] >= self.allocator.position {
-            self.spill(unit);
-        }
-        self.allocator.registers.clear(unit);
-        self.allocator.locked.set(unit, true);
-        unit
-    }
-
-    fn assign(&mut self, unit: Unit, value: Value, is_dirty: bool) {
-        let until = self.schedule.last_use(value);
-        self.allocator.registers.put(unit, value, until, is_dirty);
-        self.allocator.homes[self.schedule.id(value)] = Some(unit);
-    }
-
-    fn load(&mut self, value: Value) -> Unit {
-        if let Some(unit) = self.unit_of(value) {
-            self.allocator.locked.set(unit, true);
-            return unit;
-        }
-        let from = self.place_of(value);
-        let unit = self.take(self.class_of(value));
-        self.emit_move(unit.place(), from);
-        self.assign(unit, value, false);
-        unit
-    }
-
-    // An operation asks for its inputs, then for temporaries and its result, and only then emits
-    // code or makes an exit.
 
     pub fn register(&mut self, value: Value) -> Register {
-        self.load(value).general()
+        self.input(value).general()
     }
 
     pub fn float_register(&mut self, value: Value) -> FloatRegister {
-        self.load(value).float()
+        self.input(value).float()
     }
 
-    /// The low 32 bits of a value, wherever they are. One that is used again soon is loaded.
+    /// The slot of a value that is best read straight from there.
+    fn slot_to_read(&self, value: Value) -> Option<Address> {
+        let slot = match (&self.global, self.graph.op(value)?) {
+            (Some(_), Op::FrameSlot(offset, _)) => offset,
+            (None, _) => match self.forward_place(value) {
+                Place::Slot(slot) if !self.is_worth_loading(value) => slot,
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Some(FRAME_POINTER.at(slot))
+    }
+
+    /// The low 32 bits of a value, wherever they are.
     pub fn operand(&mut self, value: Value) -> Operand {
-        match self.graph.as_constant(value) {
-            Some(Constant::Int32(number)) => return number.into(),
-            Some(Constant::Tagged(tagged)) => return tagged.0.into(),
-            _ => {}
-        }
-        match self.place_of(value) {
-            Place::Slot(slot) if !self.is_worth_loading(value) => FRAME_POINTER.at(slot).into(),
+        match (self.graph.as_constant(value), self.slot_to_read(value)) {
+            (Some(Constant::Int32(number)), _) => number.into(),
+            (Some(Constant::Tagged(tagged)), _) => tagged.0.into(),
+            (_, Some(slot)) => slot.into(),
             _ => self.register(value).into(),
         }
     }
 
     pub fn float_operand(&mut self, value: Value) -> FloatOperand {
-        match self.place_of(value) {
-            Place::Slot(slot) if !self.is_worth_loading(value) => FRAME_POINTER.at(slot).into(),
-            _ => self.float_register(value).into(),
+        match self.slot_to_read(value) {
+            Some(slot) => slot.into(),
+            None => self.float_register(value).into(),
         }
     }
 
-    fn is_worth_loading(&self, value: Value) -> bool {
-        let Allocator {
-            registers,
-            position,
-            locked,
-            ..
-        } = &self.allocator;
-        let free = self
-            .class_of(value)
-            .without(*locked)
-            .without(registers.live_at(*position));
-        free.0.count_ones() > 1
-            && self.schedule.next_use(value, position + 1, None)
-                < self.schedule.next_call(*position)
+    fn temporary_in(&mut self, class: Units) -> Unit {
+        match self.global {
+            Some(_) => self.global_temporary(class),
+            None => self.take(class),
+        }
     }
 
     pub fn temporary(&mut self) -> Register {
-        self.take(Units::GENERAL).general()
+        self.temporary_in(Units::GENERAL).general()
     }
 
     pub fn float_temporary(&mut self) -> FloatRegister {
-        self.take(Units::FLOAT).float()
+        self.temporary_in(Units::FLOAT).float()
     }
 
-    /// Picks the register of the phi that the result flows into, or else that of one of `inputs`
-    /// that dies here. No other input's register is picked.
-    fn result_unit(&mut self, inputs: &[Value]) -> Unit {
-        let class = self.class_of(self.current);
-        let Allocator {
-            registers,
-            position,
-            locked,
-            ..
-        } = &self.allocator;
-        let mut dying = (inputs.iter().filter(|input| input.is_some()))
-            .filter_map(|&input| self.unit_of(input))
-            .filter(|&unit| class.has(unit) && registers.until[unit.index()] <= *position);
-        let phi = self.schedule.phi_of(self.current);
-        let wanted = phi
-            .is_some()
-            .then(|| self.allocator.phi_homes[phi.index()])
-            .flatten();
-        let is_free = |unit: Unit| !locked.has(unit) && registers.until[unit.index()] < *position;
-        let chosen = wanted
-            .filter(|&unit| is_free(unit) || dying.clone().any(|other| other == unit))
-            .or_else(|| dying.next());
-        let unit = chosen.unwrap_or_else(|| self.take(class));
-        self.result_in(unit);
-        unit
+    fn result_unit(&mut self, reusable_inputs: &[Value]) -> Unit {
+        match self.global {
+            Some(_) => self.global_result(reusable_inputs),
+            None => self.forward_result(reusable_inputs),
+        }
     }
 
+    /// It may be the register of one of `reusable_inputs`, but of no other input.
     pub fn result(&mut self, reusable_inputs: &[Value]) -> Register {
         self.result_unit(reusable_inputs).general()
     }
@@ -359,109 +130,63 @@ impl Generator<'_> {
         self.result_unit(reusable_inputs).float()
     }
 
-    pub fn result_in(&mut self, unit: Unit) {
-        self.allocator.locked.set(unit, true);
-        self.allocator.result = Some(unit);
+    pub fn result_place(&mut self) -> Place {
+        self.result_unit(&[]).place()
+    }
+
+    /// Whether nothing needs the value once the current operation has read it.
+    pub fn dies_here(&self, value: Value) -> bool {
+        value.is_operation() && self.schedule.last_use(value) <= self.allocator.position
     }
 
     /// Takes over an input's register if only this operation's frame state needs it afterwards.
     /// The exit must then undo the operation.
     pub fn result_over(&mut self, input: Value) -> Option<Register> {
-        let unit = self.unit_of(input)?;
-        (self.schedule.last_use(input) <= self.allocator.position + 1).then(|| {
-            self.result_in(unit);
-            unit.general()
-        })
+        (self.schedule.last_use(input) <= self.allocator.position + 1).then_some(())?;
+        let unit = match self.global {
+            Some(_) => self.global_result_over(input)?,
+            None => self
+                .unit_of(input)
+                .inspect(|&unit| self.forward_result_in(unit))?,
+        };
+        Some(unit.general())
     }
 
-    pub fn result_in_frame(&mut self, offset: i32) {
-        self.allocator.slots[self.current.index()] = offset;
-    }
-
-    pub fn finish_operation(&mut self) {
-        self.allocator.locked = Units(0);
-        if let Some(unit) = self.allocator.result.take() {
-            self.assign(unit, self.current, true);
+    /// Call this before a call that overwrites these registers, and `finish_call` after it.
+    pub fn prepare_call(&mut self, clobbered: Units, result: Unit) {
+        match self.global {
+            Some(_) => self.global_call(clobbered, result),
+            None => self.spill_for_call(clobbered),
         }
     }
 
-    /// Stores the values in these registers that outlive the current operation.
-    pub fn spill_for_call(&mut self, clobbered: Units) {
-        let live = self
-            .allocator
-            .registers
-            .live_at(self.allocator.position + 1);
-        Units(live.0 & clobbered.0).for_each(|unit| self.spill(unit));
-    }
-
-    pub fn forget(&mut self, clobbered: Units) {
-        clobbered.for_each(|unit| self.allocator.registers.clear(unit));
+    pub fn finish_call(&mut self, clobbered: Units, result: Unit) {
+        if self.global.is_none() {
+            self.forget(clobbered);
+            self.forward_result_in(result);
+        }
     }
 
     /// What a slow path of the current operation has to preserve.
     pub fn registers_in_use(&self) -> Units {
-        Units(self.allocator.registers.live_at(self.allocator.position).0 | self.allocator.locked.0)
-    }
-
-    pub fn restore_registers(&mut self, registers: Registers) {
-        for (index, &value) in registers.holds.iter().enumerate() {
-            if value.is_some() {
-                self.allocator.homes[self.schedule.id(value)] = Some(Unit(index as u8));
-            }
-        }
-        self.allocator.registers = registers;
-    }
-
-    pub fn enter_block(&mut self, block: BlockId) {
-        let info = self.schedule.blocks[block.index()];
-        self.allocator.position = info.start;
-        self.allocator.enclosing_loop = info.innermost_loop;
-        let entry = &mut self.allocator.entries[block.index()];
-        let registers = if self.graph.block(block).is_loop_header {
-            entry.clone()
-        } else {
-            entry.take()
-        };
-        self.restore_registers(registers.map_or(Registers::EMPTY, |registers| *registers));
-    }
-
-    /// For a block that has no other predecessor.
-    pub fn pass_registers_to(&mut self, block: BlockId) {
-        self.allocator.entries[block.index()] = Some(Box::new(self.allocator.registers.clone()));
-    }
-
-    /// The memory at an offset in the cage. It may use the scratch register.
-    pub fn cage_address(&mut self, offset: u32) -> Address {
-        match i32::try_from(offset) {
-            Ok(offset) => CAGE.at(offset),
-            Err(_) => {
-                self.masm.mov(W32, SCRATCH, offset);
-                CAGE.indexed(SCRATCH, 1, 0)
-            }
+        match &self.global {
+            Some(global) => global.registers_in_use(),
+            None => self.forward_registers_in_use(),
         }
     }
 
-    pub fn field_of_constant(&mut self, object: Tagged, offset: i32) -> Address {
-        self.cage_address(object.0.wrapping_add_signed(offset - POINTER_TAG))
+    pub fn moment(&self) -> Moment {
+        match &self.global {
+            Some(global) => Moment::Global(global.instruction),
+            None => Moment::Forward(Box::new(self.allocator.registers.clone())),
+        }
     }
 
-    pub fn load_constant(&mut self, to: Register, constant: Constant) {
-        match constant {
-            Constant::Int32(number) => self.masm.mov(W32, to, number),
-            Constant::Float64(bits) | Constant::Word(bits) => self.masm.mov(W64, to, bits),
-            Constant::Tagged(smi) if smi.is_smi() => self.masm.mov(W32, to, smi.0),
-            Constant::Tagged(Tagged(offset)) | Constant::CageAddress(offset) => {
-                let address = self.cage_address(offset);
-                self.masm.lea(W64, to, address);
-            }
-            Constant::Young(index) => {
-                let offset = layout::FixedArray::SIZE + 4 * index as i32;
-                let item = self.field_of_constant(self.constants, offset);
-                self.masm.load(W32, to, item);
-                self.masm.add(W64, to, to, CAGE);
-            }
-            Constant::FrameAddress(offset) => self.masm.lea(W64, to, FRAME_POINTER.at(offset)),
-            Constant::ListAddress => unreachable!("only a call knows where its list is"),
+    pub fn return_to(&mut self, moment: Moment) {
+        match (moment, &mut self.global) {
+            (Moment::Global(instruction), Some(global)) => global.instruction = instruction,
+            (Moment::Forward(registers), _) => self.restore_registers(*registers),
+            _ => unreachable!("a moment is its own allocator's"),
         }
     }
 }

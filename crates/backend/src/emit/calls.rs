@@ -4,7 +4,7 @@
 use upshift_abi::entry::{Entry, MathEntry};
 use upshift_abi::stub::Stub;
 use upshift_abi::{ShapeFlags, cage, frame, immortal, layout};
-use upshift_ir::{Callee, Constant, Op, Value};
+use upshift_ir::{Callee, Constant, Value};
 use upshift_masm::*;
 
 use super::{field, field_in_cage};
@@ -16,8 +16,6 @@ use crate::exits::CallRecord;
 const CALLEE: Register = C_ARGUMENTS[1];
 const NEW_TARGET: Register = C_ARGUMENTS[2];
 const COUNT: Register = C_ARGUMENTS[3];
-/// So much stack is always left below the limit.
-const STACK_SLACK: u32 = 512;
 
 impl Generator<'_> {
     pub fn emit_call(&mut self, callee: Callee, inputs: &[Value]) {
@@ -25,9 +23,14 @@ impl Generator<'_> {
             Callee::Leaf(_) | Callee::Math(_) => Units::VOLATILE,
             _ => Units::ALL,
         };
+        let result = if let Callee::Math(_) = callee {
+            Unit::FLOAT_RESULT
+        } else {
+            Unit::RESULT
+        };
         let dynamic = matches!(callee, Callee::Unknown | Callee::Forward)
             .then(|| (self.register(inputs[0]), self.temporary(), self.temporary()));
-        self.spill_for_call(clobbered);
+        self.prepare_call(clobbered, result);
         let record = self.call_record(clobbered);
         match (callee, dynamic) {
             (
@@ -95,12 +98,7 @@ impl Generator<'_> {
                 self.record_call(record);
             }
         }
-        self.forget(clobbered);
-        self.result_in(if let Callee::Math(_) = callee {
-            Unit::FLOAT_RESULT
-        } else {
-            Unit::RESULT
-        });
+        self.finish_call(clobbered, result);
     }
 
     fn call_record(&mut self, clobbered: Units) -> Option<CallRecord> {
@@ -108,14 +106,15 @@ impl Generator<'_> {
         if !operation.state.is_some() {
             return None;
         }
-        let before = self.allocator.registers.clone();
+        let before = self.moment();
         self.forget(clobbered);
         let translation = self.translate(Units::default());
-        self.allocator.registers = before;
-        let block = self.graph.block(operation.block);
-        let is_caught = block.terminator().index() == self.current.index() + 1
-            && self.graph.operation(block.terminator()).op == Op::Catch;
-        let handler = is_caught.then(|| self.labels[block.successors[1].index()]);
+        self.return_to(before);
+        let successors = &self.graph.block(operation.block).successors;
+        let handler = self
+            .graph
+            .is_caught(self.current)
+            .then(|| self.labels[successors[1].index()]);
         Some(CallRecord {
             translation,
             handler,
@@ -259,7 +258,7 @@ impl Generator<'_> {
     }
 
     /// Calls a stub, an entry or a leaf.
-    fn call_routine(&mut self, callee: Callee, arguments: &[Place]) {
+    pub(super) fn call_routine(&mut self, callee: Callee, arguments: &[Place]) {
         let targets = C_ARGUMENTS[1..]
             .iter()
             .map(|&register| Place::General(register));
@@ -279,7 +278,7 @@ impl Generator<'_> {
     }
 
     /// Saves registers at falling addresses, where the collector sees them.
-    fn push_registers(&mut self, saved: Units) {
+    pub(super) fn push_registers(&mut self, saved: Units) {
         for unit in saved {
             match unit.place() {
                 Place::Float(register) => {
@@ -296,7 +295,7 @@ impl Generator<'_> {
     }
 
     /// Leaves the scratch registers alone.
-    fn pop_registers(&mut self, saved: Units) {
+    pub(super) fn pop_registers(&mut self, saved: Units) {
         let words = saved.count().next_multiple_of(2) as i32;
         for (index, unit) in (1..).zip(saved) {
             let address = STACK_POINTER.at(8 * (words - index));
@@ -337,37 +336,5 @@ impl Generator<'_> {
         self.masm.move_f64(FLOAT_SCRATCH, C_FLOAT_RESULT);
         self.pop_registers(saved);
         self.masm.move_f64(result, FLOAT_SCRATCH);
-    }
-
-    pub fn emit_stack_check(&mut self, is_entry: bool) {
-        let extra = if is_entry {
-            self.graph.unoptimized_frame_size
-        } else {
-            0
-        };
-        let (saved, registers) = (self.registers_in_use(), self.allocator.registers.clone());
-        let (operation, done) = (self.current, self.masm.new_label());
-        let serve = self.slow_path(move |generator| {
-            generator.current = operation;
-            generator.restore_registers(registers);
-            let translation = generator.translate(saved);
-            generator.push_registers(saved);
-            let extra = Place::Constant(Constant::Word(extra.into()));
-            generator.call_routine(Callee::Entry(Entry::StackCheck), &[extra]);
-            generator.record_call(Some(CallRecord {
-                translation,
-                handler: None,
-            }));
-            generator.pop_registers(saved);
-            generator.masm.jump(done);
-        });
-        let mut top = STACK_POINTER;
-        if extra > STACK_SLACK {
-            top = SCRATCH;
-            self.masm.lea(W64, top, STACK_POINTER.at(-(extra as i32)));
-        }
-        self.masm
-            .branch(Condition::Below, W64, top, CAGE.at(cage::LIMIT_WORD), serve);
-        self.masm.bind(done);
     }
 }

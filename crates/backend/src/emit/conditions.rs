@@ -66,8 +66,8 @@ impl Generator<'_> {
                     self.float_register(inputs[1]).into(),
                 )
             }
-            Ir::AnyBits => Question::Bits(
-                Test::NonZero,
+            Ir::NoBits => Question::Bits(
+                Test::Zero,
                 self.register(inputs[0]).into(),
                 self.operand(inputs[1]),
             ),

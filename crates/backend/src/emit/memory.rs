@@ -4,7 +4,9 @@ use upshift_abi::entry::Entry;
 use upshift_abi::translation::VirtualKind;
 use upshift_abi::{HOLE_NAN, InstanceType, POINTER_TAG, ShapeFlags, Tagged, immortal, layout};
 use upshift_gc::layout as gc;
-use upshift_ir::{Access, Barrier, Callee, Constant, MemoryType, Representation, Value};
+use upshift_ir::{
+    Access, Barrier, Callee, Constant, MemoryType, Representation, Value, allocation_layout,
+};
 use upshift_masm::Condition::*;
 use upshift_masm::*;
 
@@ -140,20 +142,28 @@ impl Generator<'_> {
         masm.bind(done);
     }
 
-    pub fn emit_allocate(&mut self, kind: VirtualKind, is_old: bool, contents: &[Value]) {
+    pub fn emit_allocate(
+        &mut self,
+        kind: VirtualKind,
+        is_old: bool,
+        spare: u16,
+        contents: &[Value],
+    ) {
         let to = self.result(&[]);
-        let count = contents.len() as i32;
-        let (header, item_size) = match kind {
-            VirtualKind::Number => (layout::HeapNumber::value, 8),
-            VirtualKind::Doubles => (layout::DoubleArray::SIZE, 8),
-            _ => (0, 4),
-        };
-        self.allocate(
-            self.registers_in_use(),
-            to,
-            (header + count * item_size).into(),
-            is_old,
-        );
+        let (header, item_size) = allocation_layout(kind);
+        let size = header + contents.len() as i32 * item_size + i32::from(spare);
+        self.allocate(self.registers_in_use(), to, size.into(), is_old);
+        self.initialize(to, kind, is_old, contents);
+    }
+
+    pub fn emit_allocate_folded(&mut self, kind: VirtualKind, offset: u16, inputs: &[Value]) {
+        let (first, to) = (self.register(inputs[0]), self.result(&[]));
+        self.masm.lea(W64, to, first.at(offset.into()));
+        self.initialize(to, kind, false, &inputs[1..]);
+    }
+
+    fn initialize(&mut self, to: Register, kind: VirtualKind, is_old: bool, contents: &[Value]) {
+        let (count, (header, item_size)) = (contents.len() as i32, allocation_layout(kind));
         if kind == VirtualKind::Number {
             self.masm.store(
                 W32,

@@ -1,19 +1,20 @@
-//! The code for each operation. This file walks the blocks and emits their ends.
+//! The code for each operation, whichever allocator gives it its registers.
 
 mod calls;
+mod checks;
 mod conditions;
+mod constants;
 mod conversions;
 mod memory;
 mod numbers;
 mod strings;
 
 use upshift_abi::{POINTER_TAG, Tagged};
-use upshift_ir::{BlockId, Condition as IrCondition, Constant, Effects, Op, Value};
+use upshift_ir::{BlockId, Constant, Effects, Op, Value};
 use upshift_masm::*;
 
 use crate::Generator;
-use crate::allocator::Unit;
-use crate::allocator::moves::{Move, Place};
+use crate::allocator::moves::Place;
 
 /// A field of the object that a register points to.
 fn field(object: Register, offset: i32) -> Address {
@@ -25,18 +26,9 @@ fn field_in_cage(object: Register, offset: i32) -> Address {
     CAGE.indexed(object, 1, offset - POINTER_TAG)
 }
 
-/// One way out of a branch.
-struct Way {
-    /// None for a deoptimisation.
-    block: Option<BlockId>,
-    label: Label,
-    moves: Vec<Move>,
-}
-
-impl Generator<'_> {
-    pub fn emit_body(&mut self) {
-        let (graph, schedule) = (self.graph, self.schedule);
-        if graph.osr_frame_size.is_none() {
+impl<'a> Generator<'a> {
+    pub fn emit_prologue(&mut self) {
+        if self.graph.osr_frame_size.is_none() {
             self.masm.enter_frame();
             let [_, function, new_target, count, ..] = C_ARGUMENTS;
             for register in [function, count, new_target] {
@@ -44,41 +36,28 @@ impl Generator<'_> {
             }
         }
         self.reset_stack();
-        let is_emitted = |block: &BlockId| !schedule.blocks[block.index()].is_folded;
-        let mut blocks = schedule
-            .layout
-            .iter()
-            .copied()
-            .filter(is_emitted)
-            .peekable();
-        while let Some(block) = blocks.next() {
-            self.enter_block(block);
-            let innermost = self
-                .allocator
-                .enclosing_loop
-                .is_some_and(|index| schedule.loops[index].is_innermost);
-            if graph.block(block).is_loop_header && innermost {
-                self.masm.align(16);
-            }
-            self.masm.bind(self.labels[block.index()]);
-            for value in graph.live_operations(block) {
-                let op = graph.operation(value).op;
-                if op.effects() == Effects::Describes || matches!(op, Op::Phi(_)) {
-                    continue;
-                }
-                self.current = value;
-                self.allocator.position = schedule.defined(value);
-                if op.effects() == Effects::Control {
-                    self.emit_control(op, block, blocks.peek().copied());
-                } else {
-                    if self.deopt_countdown && op.may_deoptimize() {
-                        self.emit_countdown();
-                    }
-                    self.emit_operation(op, graph.inputs(value));
-                }
-                self.finish_operation();
-            }
+    }
+
+    pub fn start_block(&mut self, block: BlockId) {
+        let enclosing = self.schedule.blocks[block.index()].innermost_loop;
+        let is_innermost = enclosing.is_some_and(|index| self.schedule.loops[index].is_innermost);
+        if self.graph.block(block).is_loop_header && is_innermost {
+            self.masm.align(16);
         }
+        self.masm.bind(self.labels[block.index()]);
+    }
+
+    pub fn operations_with_code(&self, block: BlockId) -> impl Iterator<Item = Value> + use<'a> {
+        let graph = self.graph;
+        graph.live_operations(block).filter(|&value| {
+            let op = graph.operation(value).op;
+            op.effects() != Effects::Describes && !matches!(op, Op::Phi(_))
+        })
+    }
+
+    pub fn start_operation(&mut self, value: Value) {
+        self.current = value;
+        self.allocator.position = self.schedule.defined(value);
     }
 
     fn reset_stack(&mut self) {
@@ -90,10 +69,19 @@ impl Generator<'_> {
         self.load_constant(to, Constant::Tagged(constant));
     }
 
-    fn emit_operation(&mut self, op: Op, inputs: &[Value]) {
+    /// For any operation but those that an allocator's walk deals with: jumps, and values that
+    /// arrive somewhere.
+    pub fn emit_operation(&mut self, op: Op) {
+        let inputs = self.graph.inputs(self.current);
+        if self.deopt_countdown && op.may_deoptimize() && op.effects() != Effects::Control {
+            self.emit_countdown();
+        }
         match op {
-            Op::FrameSlot(offset, _) => self.result_in_frame(offset),
-            Op::Exception => self.result_in(Unit::RESULT),
+            Op::Retain => {}
+            Op::Fetch(_) => {
+                let to = self.result_place();
+                self.emit_move(to, self.place_of(inputs[0]));
+            }
             Op::Integer(op) => self.emit_integer(op, inputs[0], inputs[1]),
             Op::Checked(op) => self.emit_checked(op, inputs[0], inputs[1]),
             Op::Float(op) => self.emit_float(op, inputs[0], inputs[1]),
@@ -110,7 +98,8 @@ impl Generator<'_> {
             }
             Op::Load(access) => self.emit_load(access, inputs),
             Op::Store(access, barrier) => self.emit_store(access, barrier, inputs),
-            Op::Allocate(kind, is_old) => self.emit_allocate(kind, is_old, inputs),
+            Op::Allocate(kind, is_old, spare) => self.emit_allocate(kind, is_old, spare, inputs),
+            Op::AllocateFolded(kind, offset) => self.emit_allocate_folded(kind, offset, inputs),
             Op::AllocateElements(is_double) => self.emit_allocate_elements(is_double, inputs[0]),
             Op::GrowElements => self.emit_grow_elements(inputs),
             Op::TransitionElements(keeps_store) => self.emit_transition(keeps_store, inputs),
@@ -120,45 +109,8 @@ impl Generator<'_> {
             Op::StringFromCodeUnit => self.emit_string_from_code_unit(inputs[0]),
             Op::Call(callee) => self.emit_call(callee, inputs),
             Op::StackCheck(is_entry) => self.emit_stack_check(is_entry),
-            _ => unreachable!("{op:?} has no code of its own"),
-        }
-    }
-
-    fn emit_control(&mut self, op: Op, block: BlockId, next: Option<BlockId>) {
-        let inputs = self.graph.inputs(self.current);
-        let successors = &self.graph.block(block).successors;
-        match op {
-            Op::Goto => {
-                let way = self.way_from(block, successors[0]);
-                self.go(way, next);
-            }
-            Op::Branch(condition) => self.emit_branch(condition, block, next),
-            Op::Switch(first_case, table) => {
-                let value = self.register(inputs[0]);
-                let index = self.temporary();
-                let label = |successor: u32| self.labels[successors[successor as usize].index()];
-                let targets: Vec<Label> =
-                    self.graph.cases(table).iter().copied().map(label).collect();
-                self.masm.sub(W32, index, value, first_case);
-                let otherwise = self.labels[successors[0].index()];
-                self.masm.branch(
-                    Condition::AboveOrEqual,
-                    W32,
-                    index,
-                    targets.len(),
-                    otherwise,
-                );
-                let table = self.masm.new_label();
-                self.masm.jump_through_table(index, table);
-                self.slow_path(move |generator| generator.masm.jump_table(table, &targets));
-                successors
-                    .iter()
-                    .for_each(|&successor| self.pass_registers_to(successor));
-            }
-            Op::Catch => {
-                let way = self.way_from(block, successors[0]);
-                self.go(way, next);
-            }
+            Op::SpendBudget(cost, header) => self.emit_spend_budget(cost, header, inputs),
+            Op::Switch(first_case, table) => self.emit_switch(inputs[0], first_case, table),
             Op::Return => {
                 self.emit_move(Place::General(C_RESULT), self.place_of(inputs[0]));
                 self.masm.leave_frame();
@@ -168,73 +120,30 @@ impl Generator<'_> {
                 let exit = self.exit(reason);
                 self.masm.jump(exit);
             }
-            _ => self.masm.trap(),
+            Op::Unreachable => self.masm.trap(),
+            _ => unreachable!("{op:?} has no code of its own"),
         }
     }
 
-    fn way_from(&mut self, from: BlockId, to: BlockId) -> Way {
-        let block = self.graph.block(to);
-        let mut moves = Vec::new();
-        if self.schedule.blocks[to.index()].is_folded {
-            let Op::Deoptimize(reason) = self.graph.operation(block.terminator()).op else {
-                return self.way_from(to, block.successors[0]);
-            };
-            let branch = std::mem::replace(&mut self.current, block.terminator());
-            let label = self.exit(reason);
-            self.current = branch;
-            return Way {
-                block: None,
-                label,
-                moves,
-            };
-        } else if block.predecessors.len() > 1 {
-            moves = self.plan_edge(from, to);
-        } else {
-            self.pass_registers_to(to);
-        }
-        Way {
-            block: Some(to),
-            label: self.labels[to.index()],
-            moves,
-        }
-    }
-
-    fn go(&mut self, way: Way, next: Option<BlockId>) {
-        self.emit_moves(way.moves);
-        if way.block.is_none() || way.block != next {
-            self.masm.jump(way.label);
-        }
-    }
-
-    fn emit_branch(&mut self, condition: IrCondition, block: BlockId, next: Option<BlockId>) {
-        let question = self.question(condition, self.graph.inputs(self.current));
-        let successors = &self.graph.block(block).successors;
-        let yes = self.way_from(block, successors[0]);
-        let no = self.way_from(block, successors[1]);
-        let yes_follows = yes.block.is_some() && yes.block == next;
-        let (taken, other, outcome) = if yes_follows {
-            (no, yes, false)
-        } else {
-            (yes, no, true)
-        };
-        let loop_end = self
-            .allocator
-            .enclosing_loop
-            .map(|index| self.schedule.loops[index].end);
-        let start = taken
-            .block
-            .map(|block| self.schedule.blocks[block.index()].start);
-        if taken.moves.is_empty() {
-            self.jump_if(question, outcome, taken.label);
-        } else if loop_end.is_some() && start > loop_end {
-            let leave = self.slow_path(move |generator| generator.go(taken, None));
-            self.jump_if(question, outcome, leave);
-        } else {
-            let stay = self.masm.new_label();
-            self.jump_if(question, !outcome, stay);
-            self.go(taken, None);
-            self.masm.bind(stay);
-        }
-        self.go(other, next);
+    fn emit_switch(&mut self, value: Value, first_case: i32, table: u32) {
+        let (value, index) = (self.register(value), self.temporary());
+        let successors = &self
+            .graph
+            .block(self.graph.operation(self.current).block)
+            .successors;
+        let label = |successor: u32| self.labels[successors[successor as usize].index()];
+        let targets: Vec<Label> = self.graph.cases(table).iter().copied().map(label).collect();
+        let otherwise = label(0);
+        self.masm.sub(W32, index, value, first_case);
+        self.masm.branch(
+            Condition::AboveOrEqual,
+            W32,
+            index,
+            targets.len(),
+            otherwise,
+        );
+        let table = self.masm.new_label();
+        self.masm.jump_through_table(index, table);
+        self.slow_path(move |generator| generator.masm.jump_table(table, &targets));
     }
 }

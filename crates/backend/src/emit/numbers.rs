@@ -36,6 +36,7 @@ impl Generator<'_> {
             ShiftLeft => masm.shift_left(W32, to, left, right),
             ShiftRight => masm.shift_right_signed(W32, to, left, right),
             ShiftRightUnsigned => masm.shift_right_unsigned(W32, to, left, right),
+            RotateLeft => masm.rotate_left(W32, to, left, right),
             Min => masm.select(Less, W32, (left, right), W32, to, (left, right)),
             _ => masm.select(Greater, W32, (left, right), W32, to, (left, right)),
         }
@@ -215,11 +216,7 @@ impl Generator<'_> {
 
     pub fn emit_float(&mut self, op: FloatOp, mut first: Value, mut second: Value) {
         let commutes = matches!(op, FloatOp::Add | FloatOp::Multiply);
-        let dies = |value| {
-            self.unit_of(value).is_some()
-                && self.schedule.last_use(value) <= self.allocator.position
-        };
-        if commutes && !dies(first) && dies(second) {
+        if commutes && !self.dies_here(first) && self.dies_here(second) {
             (first, second) = (second, first);
         }
         let left = self.float_register(first);

@@ -97,7 +97,11 @@ fn call_intrinsic(isolate: &mut Isolate, name: Value, arguments: &[Value]) -> Js
     let key = name.to_property_key(isolate)?;
     match isolate.intrinsic(Intrinsic::Natives).own_data(isolate, key) {
         Some(function) => function.call(isolate, Value::UNDEFINED, arguments),
-        None => Err(isolate.syntax_error(format!("%{} is not defined", key.describe(isolate)))),
+        None => {
+            let name = name.to_string(isolate)?.to_rust_string(isolate);
+            let result = crate::natives::call(isolate, &name, arguments)?;
+            result.ok_or_else(|| isolate.syntax_error(format!("%{name} is not defined")))
+        }
     }
 }
 

@@ -99,16 +99,7 @@ impl Builder<'_> {
                 Entry::ToString,
                 Type::STRING,
             )?,
-            ToPropertyKey {} if self.is(value, Type::SMI | Type::STRING | Type::SYMBOL) => value,
-            ToPropertyKey {} => {
-                let is_smi = Question::new(Condition::IsSmi, &[value]);
-                self.convert_unless(
-                    is_smi,
-                    value,
-                    Entry::ToPropertyKey,
-                    Type::SMI | Type::STRING | Type::SYMBOL,
-                )?
-            }
+            ToPropertyKey {} => self.property_key(value)?,
             ToObject {} => self.convert_unless(
                 Question::is(Class::Object, value),
                 value,
@@ -464,7 +455,7 @@ impl Builder<'_> {
         self.call_site(self.get(callee), arguments, slot)
     }
 
-    fn convert_unless(
+    pub(super) fn convert_unless(
         &mut self,
         is_done: Question,
         value: Value,

@@ -14,8 +14,8 @@ use super::conditions::Question;
 use super::frames::Values;
 use super::merges::Join;
 use super::properties::Case;
-use super::state::Writes;
 use super::{Builder, Flow};
+use crate::effects::Writes;
 use crate::types::Type;
 
 const LOAD_SITE: Op = Op::Load(Access::tagged(layout::Function::site, Alias::Immutable));
@@ -80,7 +80,7 @@ impl Builder<'_> {
         }
         let words = match self.graph.op(callee)? {
             Op::Virtual(_) => self.contents(callee)?.1,
-            Op::Allocate(VirtualKind::Words, _) => self.graph.inputs(callee),
+            Op::Allocate(VirtualKind::Words, ..) => self.graph.inputs(callee),
             _ => return self.as_object(self.knowledge.find(LOAD_SITE, &[callee])?),
         };
         let is_function = self.heap.instance_type(

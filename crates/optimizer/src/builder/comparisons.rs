@@ -13,7 +13,8 @@ use upshift_ir::{
 use super::arithmetic::{INTEGERS, NUMBERS, ODDBALLS};
 use super::conditions::Question;
 use super::{Builder, Flow};
-use crate::types::{Range, Type};
+use crate::ranges::Range;
+use crate::types::Type;
 
 impl Builder<'_> {
     pub(super) fn identical(&mut self, left: Value, right: Value) -> Value {

@@ -9,7 +9,8 @@ use upshift_ir::{Class, Comparison, Condition, Op, Representation, Value};
 use super::memory::Shapes;
 use super::merges::{Cause, Edge, Join};
 use super::{Builder, Flow};
-use crate::types::{Range, Type};
+use crate::ranges::{Range, compare};
+use crate::types::Type;
 
 #[derive(Clone, Copy)]
 pub struct Question {
@@ -83,7 +84,7 @@ impl Builder<'_> {
         }
         match question.condition {
             Condition::Word32(_)
-            | Condition::AnyBits
+            | Condition::NoBits
             | Condition::Float64(_)
             | Condition::Float64IsTruthy
             | Condition::Float64IsHole => {
@@ -173,20 +174,7 @@ impl Builder<'_> {
                 differ,
             );
         }
-        let (left, right) = (self.range_of(left), self.range_of(right));
-        let domain = if matches!(comparison, Below | BelowOrEqual) {
-            Range::UINT32
-        } else {
-            Range::INT32
-        };
-        if !left.union(right).is_within(domain) {
-            return None;
-        }
-        match comparison {
-            Equal => verdict(false, left.max < right.min || right.max < left.min),
-            Less | Below => verdict(left.max < right.min, left.min >= right.max),
-            _ => verdict(left.max <= right.min, left.min > right.max),
-        }
+        compare(comparison, self.range_of(left), self.range_of(right))
     }
 
     fn answer_class(&self, class: Class, value: Value) -> Option<bool> {

@@ -13,8 +13,8 @@ use upshift_ir::{
 use super::conditions::Question;
 use super::frames::Values;
 use super::merges::{Cause, Edge};
-use super::state::Writes;
 use super::{Builder, Flow, Unreachable};
+use crate::effects::Writes;
 use crate::types::Type;
 
 impl Builder<'_> {

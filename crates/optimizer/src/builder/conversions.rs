@@ -10,7 +10,8 @@ use upshift_ir::{
 
 use super::conditions::Question;
 use super::{Builder, Flow};
-use crate::types::{Range, Type};
+use crate::ranges::Range;
+use crate::types::Type;
 
 impl Builder<'_> {
     fn conversion(&mut self, conversion: Conversion, value: Value) -> Value {

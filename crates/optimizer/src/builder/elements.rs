@@ -1,12 +1,13 @@
 //! Keyed access: elements of arrays, typed arrays and strings, and sites that see just one name.
 
+use upshift_abi::entry::Entry;
 use upshift_abi::feedback::access;
 use upshift_abi::optimized::Reason;
 use upshift_abi::plan::{Action, ElementAccess};
 use upshift_abi::stub::Stub;
 use upshift_abi::translation::VirtualKind;
 use upshift_abi::{ElementsKind, HOLE_NAN, Tagged, frame, handler, immortal, layout};
-use upshift_bytecode::{Slot, StoreMode};
+use upshift_bytecode::{Instruction, Slot, StoreMode, decode};
 use upshift_ir::{
     Access, Alias, Barrier, Callee, Comparison, Condition, Constant, Conversion, FloatFunction,
     IntegerOp, MemoryType, Op, Value,
@@ -15,8 +16,8 @@ use upshift_ir::{
 use super::conditions::Question;
 use super::memory::Shapes;
 use super::properties::{Case, is_primitive};
-use super::state::Writes;
 use super::{Builder, Flow};
+use crate::effects::Writes;
 use crate::types::Type;
 
 pub const ELEMENTS: Access = Access::tagged(layout::Object::elements, Alias::Elements);
@@ -209,6 +210,38 @@ impl Builder<'_> {
         )
     }
 
+    /// `object[key] += value` converts its key once, before the load. An index needs none of that.
+    pub(super) fn property_key(&mut self, key: Value) -> Flow<Value> {
+        let kind = Type::SMI | Type::STRING | Type::SYMBOL;
+        if self.is(key, kind) {
+            return Ok(key);
+        }
+        let is_index = self
+            .next_keyed_load()
+            .is_some_and(|slot| self.feedback(slot, access::KEY) == immortal::ELEMENT_KEY);
+        if is_index && self.is(key, Type::NUMBER) {
+            return Ok(key);
+        }
+        let is_smi = Question::new(Condition::IsSmi, &[key]);
+        if is_index && self.failures() == 0 {
+            return self.guard(is_smi, true, Reason::NotASmi).map(|()| key);
+        }
+        self.convert_unless(is_smi, key, Entry::ToPropertyKey, kind)
+    }
+
+    /// The slot of a keyed load that follows, with only a copy of its key in between.
+    fn next_keyed_load(&self) -> Option<Slot> {
+        let code = &self.function().bytecode.code;
+        let mut next = decode(code, self.frame().next_offset);
+        if let Instruction::Star { .. } = next.instruction {
+            next = decode(code, next.next_offset);
+        }
+        match next.instruction {
+            Instruction::GetKeyed { slot, .. } => Some(slot),
+            _ => None,
+        }
+    }
+
     pub(super) fn get_keyed(&mut self, object: Value, key: Value, slot: Slot) -> Flow<Value> {
         if let Some(name) = self.site_name(key, slot)? {
             if let Some(cases) = self.load_cases(object, name, slot, Reason::NoKeyedFeedback)? {
@@ -300,7 +333,7 @@ impl Builder<'_> {
     pub(super) fn element_bound(&mut self, object: Value, access: ElementAccess) -> Flow<Value> {
         Ok(match access.kind {
             ElementsKind::Exotic => {
-                self.load_length(object, layout::String::length, Alias::Immutable)
+                self.load_length(object, layout::String::length, Alias::FixedLength)
             }
             kind if kind.is_typed() => self.typed_array_length(object)?,
             _ if access.is_array => self.load_length(object, layout::Array::length, Alias::Length),

@@ -14,7 +14,7 @@ use upshift_ir::{Op, Value};
 
 use super::Builder;
 use super::merges::Edge;
-use crate::function::Function;
+use crate::function::{Function, Loop};
 
 pub type Values = SmallVec<[Value; 8]>;
 
@@ -205,6 +205,20 @@ impl Builder<'_> {
     pub(super) fn append_stack_check(&mut self, is_entry: bool) {
         let state = self.checkpoint();
         self.append_with_state(Op::StackCheck(is_entry), &[], state);
+    }
+
+    /// Counts bytes of bytecode towards the top tier, on entry or at a loop's header.
+    pub(super) fn spend_budget(&mut self, bytes: u32, at_loop: Option<&Loop>) {
+        if !self.options.spends_budget {
+            return;
+        }
+        let vector = self.constant(self.frames[0].function.vector);
+        let (slot, header) = match at_loop.filter(|_| self.frames.len() == 1) {
+            Some(found) => (self.slot_address(found.slot), found.header),
+            None => (Value::NONE, 0),
+        };
+        let state = self.checkpoint();
+        self.append_with_state(Op::SpendBudget(bytes, header), &[vector, slot], state);
     }
 }
 

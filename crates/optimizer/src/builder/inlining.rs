@@ -3,31 +3,60 @@
 
 use std::rc::Rc;
 
+use upshift_abi::optimized::Tier;
+use upshift_abi::translation::Resume;
 use upshift_abi::{Tagged, layout};
-use upshift_bytecode::Register;
+use upshift_bytecode::{Instruction, Register, decode};
 use upshift_ir::Value;
 
 use super::calls::Call;
+use super::merges::{Edge, Join};
 use super::{Builder, Flow, Unreachable};
 use crate::function::Function;
 
 // Sizes are in bytes of bytecode.
 /// No bigger than the code for calling it.
 const SMALL_SIZE: u32 = 40;
-const MOST_SIZE: u32 = 500;
-const MOST_TOTAL_SIZE: u32 = 1400;
-/// For small functions, and for calls that run many times for each run of the outermost function.
-const MOST_TOTAL_SIZE_WHEN_HOT: u32 = 3000;
-const MOST_DEPTH: usize = 9;
-const LEAST_FREQUENCY: f32 = 0.15;
 const HOT_FREQUENCY: f32 = 4.0;
+
+struct Limits {
+    size: u32,
+    total_size: u32,
+    /// For small functions, and for calls that run many times for each run of the outermost one.
+    total_size_when_hot: u32,
+    depth: usize,
+    /// How often a function may be among its own callers.
+    recursion: usize,
+    frequency: f32,
+}
+
+const MID: Limits = Limits {
+    size: 500,
+    total_size: 1400,
+    total_size_when_hot: 3000,
+    depth: 9,
+    recursion: 0,
+    frequency: 0.15,
+};
+const TOP: Limits = Limits {
+    size: 800,
+    total_size: 2500,
+    total_size_when_hot: 5000,
+    depth: 12,
+    recursion: 1,
+    frequency: 0.1,
+};
 
 impl Builder<'_> {
     pub(super) fn inlining_candidate(&mut self, site: Tagged, call: &Call) -> Option<Rc<Function>> {
-        let is_recursive = self.frames.iter().any(|frame| frame.function.site == site);
+        let limits = if self.tier == Tier::Top { TOP } else { MID };
+        let callers = self
+            .frames
+            .iter()
+            .filter(|frame| frame.function.site == site);
         if !self.options.inlining
-            || self.frames.len() >= MOST_DEPTH
-            || is_recursive
+            || self.frames.len() >= limits.depth
+            || callers.count() > limits.recursion
             || call.arguments.len() > 32
         {
             return None;
@@ -35,12 +64,13 @@ impl Builder<'_> {
         let size = self.heap.function(site)?.1.code.len() as u32;
         let is_small = size <= SMALL_SIZE;
         let budget = if is_small || call.frequency >= HOT_FREQUENCY {
-            MOST_TOTAL_SIZE_WHEN_HOT
+            limits.total_size_when_hot
         } else {
-            MOST_TOTAL_SIZE
+            limits.total_size
         };
-        let is_worthwhile = is_small || (size <= MOST_SIZE && call.frequency >= LEAST_FREQUENCY);
-        (is_worthwhile && self.inlined_size + size <= budget).then_some(())?;
+        let is_worthwhile = is_small || (size <= limits.size && call.frequency >= limits.frequency);
+        (is_worthwhile && self.inlined_size + size <= budget && self.heap.may_inline(site))
+            .then_some(())?;
         // Entries take the realm from the outermost frame.
         self.analyse(site)
             .filter(|function| !function.needs_own_frame && function.realm == self.function().realm)
@@ -69,8 +99,48 @@ impl Builder<'_> {
 
         let frame = self.frames.pop().expect("the callee's frame");
         self.origin = origin;
+        if frame.returns.len() > 1
+            && call.resume == Resume::After
+            && let Some((truth, target)) = self.next_jump_on_result()
+        {
+            return self.branch_at_each_return(frame.returns, truth, target);
+        }
         self.merge(frame.returns)?;
         self.state.values.pop().ok_or(Unreachable)
+    }
+
+    /// The truth and the target of the next bytecode, if all it does with the result is jump on it.
+    fn next_jump_on_result(&self) -> Option<(bool, u32)> {
+        let function = self.function();
+        let next = decode(&function.bytecode.code, self.frame().next_offset);
+        let (truth, target) = match next.instruction {
+            Instruction::JumpIfTruthy { target } => (true, target.0),
+            Instruction::JumpIfFalsy { target } => (false, target.0),
+            _ => return None,
+        };
+        let accumulator = function.bytecode.registers.count();
+        let is_dead = |offset| !function.liveness.before(offset).has_index(accumulator);
+        (is_dead(target) && is_dead(next.next_offset)).then_some((truth, target))
+    }
+
+    /// Jump threading: each return takes the caller's branch itself, so no boolean is made and
+    /// tested again. Gives a result with which the caller goes straight on.
+    fn branch_at_each_return(
+        &mut self,
+        returns: Vec<Edge>,
+        truth: bool,
+        target: u32,
+    ) -> Flow<Value> {
+        let mut join = Join::default();
+        for edge in returns {
+            self.follow(edge);
+            let result = self.state.values.pop().expect("a return has a value");
+            let (question, outcome) = self.truthiness(result);
+            let flow = self.jump_if(question, outcome == truth, target);
+            let result = flow.map(|()| self.boolean(!truth));
+            self.arrive(&mut join, result);
+        }
+        self.finish(join)
     }
 
     /// Where in the state an inlined call's argument is.

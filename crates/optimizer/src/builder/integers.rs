@@ -11,100 +11,10 @@ use upshift_ir::{
 };
 
 use super::Builder;
-use crate::types::Range;
+use crate::ranges::{Range, cannot_fail, exact_range, fold};
 
 /// How far truncation looks through a sum.
 const MOST_TERMS_DEEP: u32 = 12;
-
-pub fn exact_range(op: CheckedOp, left: Range, right: Range) -> Range {
-    let magnitude = |range: Range| range.min.abs().max(range.max.abs());
-    match op {
-        CheckedOp::Add => left.plus(right),
-        CheckedOp::Subtract => left.minus(right),
-        CheckedOp::Multiply => left.times(right),
-        CheckedOp::Divide if right.min >= 0 => left.union(Range::only(0)),
-        CheckedOp::Divide => Range::new(-magnitude(left), magnitude(left)),
-        CheckedOp::Remainder => {
-            let bound = (magnitude(right) - 1).max(0);
-            left.union(Range::only(0))
-                .clamped_to(Range::new(-bound, bound))
-        }
-    }
-}
-
-/// It may be wider than 32 bits, and then says nothing.
-pub fn wrapping_range(op: IntegerOp, left: Range, right: Range) -> Range {
-    use IntegerOp::*;
-    let is_signed = left.union(right).is_within(Range::INT32);
-    let is_unsigned = left.union(right).is_within(Range::UINT32);
-    let shift = (right.min == right.max).then_some(right.min & 31);
-    match (op, shift) {
-        (Add, _) => left.plus(right),
-        (Subtract, _) => left.minus(right),
-        (Multiply, _) => left.times(right),
-        (Divide, _) if is_signed => exact_range(CheckedOp::Divide, left, right),
-        (Remainder, _) if is_signed => exact_range(CheckedOp::Remainder, left, right),
-        (DivideUnsigned, _) if is_unsigned => exact_range(CheckedOp::Divide, left, right),
-        (RemainderUnsigned, _) if is_unsigned => exact_range(CheckedOp::Remainder, left, right),
-        (And, _) if is_unsigned => Range::new(0, left.max.min(right.max)),
-        (And, _) if left.min >= 0 || right.min >= 0 => {
-            Range::new(0, if left.min >= 0 { left.max } else { right.max })
-        }
-        (And | Or | Xor, _) => {
-            let both = left.union(right);
-            let bound = (both.max.max(-both.min - 1) as u64 + 1).next_power_of_two() as i64;
-            Range::new(if is_unsigned { 0 } else { -bound }, bound - 1)
-        }
-        (ShiftLeft, Some(shift)) => left.times(Range::only(1 << shift)),
-        (ShiftRight | ShiftRightUnsigned, _) => {
-            let domain = if op == ShiftRight {
-                Range::INT32
-            } else {
-                Range::UINT32
-            };
-            let left = if left.is_within(domain) { left } else { domain };
-            shift.map_or(left.union(Range::only(0)), |shift| {
-                Range::new(left.min >> shift, left.max >> shift)
-            })
-        }
-        (Min, _) if is_signed => Range::new(left.min.min(right.min), left.max.min(right.max)),
-        (Max, _) if is_signed => Range::new(left.min.max(right.min), left.max.max(right.max)),
-        _ => Range::SAFE,
-    }
-}
-
-fn fold(op: IntegerOp, left: i32, right: i32) -> f64 {
-    use IntegerOp::*;
-    let (unsigned_left, unsigned_right) = (left as u32, right as u32);
-    f64::from(match op {
-        Add => left.wrapping_add(right),
-        Subtract => left.wrapping_sub(right),
-        Multiply => left.wrapping_mul(right),
-        Divide | Remainder | DivideUnsigned | RemainderUnsigned if right == 0 => 0,
-        Divide => left.wrapping_div(right),
-        Remainder => left.wrapping_rem(right),
-        DivideUnsigned => return (unsigned_left / unsigned_right).into(),
-        RemainderUnsigned => return (unsigned_left % unsigned_right).into(),
-        ShiftRightUnsigned => return unsigned_left.wrapping_shr(unsigned_right).into(),
-        And => left & right,
-        Or => left | right,
-        Xor => left ^ right,
-        ShiftLeft => left.wrapping_shl(unsigned_right),
-        ShiftRight => left.wrapping_shr(unsigned_right),
-        Min => left.min(right),
-        Max => left.max(right),
-    })
-}
-
-fn wrapping_twin(op: CheckedOp) -> IntegerOp {
-    match op {
-        CheckedOp::Add => IntegerOp::Add,
-        CheckedOp::Subtract => IntegerOp::Subtract,
-        CheckedOp::Multiply => IntegerOp::Multiply,
-        CheckedOp::Divide => IntegerOp::Divide,
-        CheckedOp::Remainder => IntegerOp::Remainder,
-    }
-}
 
 impl Builder<'_> {
     pub(super) fn integer(&mut self, op: IntegerOp, mut left: Value, mut right: Value) -> Value {
@@ -156,18 +66,8 @@ impl Builder<'_> {
         if left.is_constant() && matches!(op, CheckedOp::Add | CheckedOp::Multiply) {
             (left, right) = (right, left);
         }
-        let (first, second) = (self.range_of(left), self.range_of(right));
-        let is_safe = exact_range(op, first, second).is_within(Range::INT32)
-            && match op {
-                CheckedOp::Add | CheckedOp::Subtract => true,
-                CheckedOp::Multiply => {
-                    !(first.has(0) && second.min < 0 || second.has(0) && first.min < 0)
-                }
-                CheckedOp::Divide => false,
-                CheckedOp::Remainder => first.min >= 0 && second.min > 0,
-            };
-        if is_safe {
-            self.integer(wrapping_twin(op), left, right)
+        if cannot_fail(op, self.range_of(left), self.range_of(right)) {
+            self.integer(op.wrapping(), left, right)
         } else {
             self.pure(Op::Checked(op), &[left, right])
         }
@@ -252,6 +152,6 @@ impl Builder<'_> {
         if !range.is_within(Range::SAFE) {
             return as_it_is;
         }
-        Some((self.integer(wrapping_twin(op), left.0, right.0), range))
+        Some((self.integer(op.wrapping(), left.0, right.0), range))
     }
 }

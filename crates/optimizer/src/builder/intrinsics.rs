@@ -175,7 +175,7 @@ impl Builder<'_> {
     fn character(&mut self, string: Value, index: Value, as_string: bool) -> Flow<Value> {
         self.check_class(string, Class::String)?;
         let index = self.checked_index(index, self.failures() > 0)?;
-        let length = self.load_length(string, layout::String::length, Alias::Immutable);
+        let length = self.load_length(string, layout::String::length, Alias::FixedLength);
         let is_inside = Question::compare(Comparison::Below, index, length);
         let read = |this: &mut Self| {
             let unit = this.pure(Op::CodeUnitAt, &[string, index]);

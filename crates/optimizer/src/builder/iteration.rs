@@ -146,7 +146,7 @@ impl Builder<'_> {
         self.refine(index, Type::SMI);
         let (index, length) = (
             self.known_word32(index),
-            self.load_length(keys, layout::KeyList::length, Alias::Immutable),
+            self.load_length(keys, layout::KeyList::length, Alias::FixedLength),
         );
         self.item_or_hole(
             Question::compare(Comparison::Below, index, length),

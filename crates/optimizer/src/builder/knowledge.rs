@@ -1,16 +1,12 @@
 //! Facts that never stop being true: they hold in every block that their own block dominates.
-//!
-//! Each is noted with its block in a log, so branches copy nothing and a loop's rebuilding only
-//! truncates. Dominance is one look at the path from the entry to the current block.
 
-use rustc_hash::FxHashMap;
 use upshift_abi::translation::VirtualKind;
-use upshift_ir::{
-    BlockId, Callee, Constant, Conversion, Graph, MemoryType, Narrowing, Op, Representation, Value,
-};
+use upshift_ir::{BlockId, Constant, Conversion, Graph, Op, Representation, Value};
 
 use super::Builder;
-use crate::types::{Range, Type};
+use crate::ranges::{Range, result_range};
+use crate::scoped::{Notes, Path, ScopedMap};
+use crate::types::Type;
 
 /// What holds of a value wherever it exists.
 #[derive(Clone, Copy)]
@@ -22,30 +18,13 @@ pub struct Summary {
     refinement: u32,
 }
 
-type Key = (Op, [Value; 2]);
-
-#[derive(Clone, Copy)]
-struct Scope {
-    block: BlockId,
-    depth: u32,
-}
-
-struct Note<Subject, Fact> {
-    subject: Subject,
-    fact: Fact,
-    scope: Scope,
-    /// The subject's previous note, plus one.
-    previous: u32,
-}
-
 #[derive(Default)]
 pub struct Knowledge {
     /// For each operation.
     pub summaries: Vec<Summary>,
-    refinements: Vec<Note<Value, Type>>,
-    newest: FxHashMap<Key, u32>,
-    results: Vec<Note<Key, Value>>,
-    path: Vec<BlockId>,
+    refinements: Notes<Value, Type>,
+    results: ScopedMap<(Op, [Value; 2]), Value>,
+    path: Path,
 }
 
 #[derive(Clone, Copy)]
@@ -55,10 +34,7 @@ pub struct Mark {
     results: usize,
 }
 
-/// Looking further back would make a value that many branches test cost quadratic time.
-const MOST_NOTES_SEARCHED: usize = 12;
-
-fn key(op: Op, inputs: &[Value]) -> Key {
+fn key(op: Op, inputs: &[Value]) -> (Op, [Value; 2]) {
     (
         op,
         [0, 1].map(|index| inputs.get(index).copied().unwrap_or(Value::NONE)),
@@ -67,76 +43,32 @@ fn key(op: Op, inputs: &[Value]) -> Key {
 
 impl Knowledge {
     pub fn enter(&mut self, graph: &Graph, block: BlockId) {
-        self.path
-            .resize(graph.block(block).depth as usize + 1, BlockId(u32::MAX));
-        let mut next = Some(block);
-        while let Some(block) = next {
-            let place = &mut self.path[graph.block(block).depth as usize];
-            if std::mem::replace(place, block) == block {
-                break;
-            }
-            next = graph.block(block).dominator;
-        }
-    }
-
-    fn scope(&self) -> Scope {
-        let depth = self.path.len() - 1;
-        Scope {
-            block: self.path[depth],
-            depth: depth as u32,
-        }
-    }
-
-    fn search<Subject, Fact: Copy>(
-        &self,
-        notes: &[Note<Subject, Fact>],
-        mut link: u32,
-    ) -> Option<Fact> {
-        for _ in 0..MOST_NOTES_SEARCHED {
-            let note = &notes[link.checked_sub(1)? as usize];
-            if self.path.get(note.scope.depth as usize) == Some(&note.scope.block) {
-                return Some(note.fact);
-            }
-            link = note.previous;
-        }
-        None
+        self.path.enter(graph, block);
     }
 
     pub fn find(&self, op: Op, inputs: &[Value]) -> Option<Value> {
-        self.search(&self.results, *self.newest.get(&key(op, inputs))?)
+        self.results.get(&self.path, &key(op, inputs))
     }
 
     pub fn remember(&mut self, op: Op, inputs: &[Value], result: Value) {
-        let subject = key(op, inputs);
-        let previous = self
-            .newest
-            .insert(subject, self.results.len() as u32 + 1)
-            .unwrap_or(0);
-        self.results.push(Note {
-            subject,
-            fact: result,
-            scope: self.scope(),
-            previous,
-        });
+        self.results.insert(&self.path, key(op, inputs), result);
     }
 
     pub fn mark(&self) -> Mark {
         Mark {
             operations: self.summaries.len(),
-            refinements: self.refinements.len(),
-            results: self.results.len(),
+            refinements: self.refinements.count(),
+            results: self.results.count(),
         }
     }
 
     pub fn truncate(&mut self, mark: Mark) {
-        for note in self.refinements.drain(mark.refinements..).rev() {
-            self.summaries[note.subject.index()].refinement = note.previous;
+        for (value, previous) in self.refinements.undo(mark.refinements) {
+            self.summaries[value.index()].refinement = previous;
         }
-        for note in self.results.drain(mark.results..).rev() {
-            self.newest.insert(note.subject, note.previous);
-        }
+        self.results.truncate(mark.results);
         self.summaries.truncate(mark.operations);
-        self.path.clear();
+        self.path = Path::default();
     }
 }
 
@@ -146,7 +78,8 @@ impl Builder<'_> {
             let summary = &self.knowledge.summaries[value.index()];
             return self
                 .knowledge
-                .search(&self.knowledge.refinements, summary.refinement)
+                .refinements
+                .search(&self.knowledge.path, summary.refinement)
                 .unwrap_or(summary.kind);
         }
         match (self.graph.as_constant(value), self.as_object(value)) {
@@ -175,14 +108,10 @@ impl Builder<'_> {
             return;
         }
         let knowledge = &mut self.knowledge;
-        let link = knowledge.refinements.len() as u32 + 1;
-        let previous = std::mem::replace(&mut knowledge.summaries[value.index()].refinement, link);
-        knowledge.refinements.push(Note {
-            subject: value,
-            fact: known & kind,
-            scope: knowledge.scope(),
-            previous,
-        });
+        let newest = &mut knowledge.summaries[value.index()].refinement;
+        knowledge
+            .refinements
+            .push(&knowledge.path, value, known & kind, newest);
     }
 
     /// Gives a type to a result that has it wherever it exists.
@@ -214,67 +143,26 @@ impl Builder<'_> {
     }
 
     pub(super) fn summarise(&self, op: Op, inputs: &[Value]) -> Summary {
-        use Conversion::*;
-        let (kind, range) = match op.representation() {
-            Representation::Int32 | Representation::Uint32 => {
-                let range = self.integer_range(op, inputs);
-                (
-                    if range.is_within(Range::SMI) {
-                        Type::SMI
-                    } else {
-                        Type::NUMBER
-                    },
-                    range,
-                )
+        let range = result_range(op, |index| self.range_of(inputs[index]));
+        let kind = match (op.representation(), op) {
+            (Representation::Int32 | Representation::Uint32, _) if range.is_within(Range::SMI) => {
+                Type::SMI
             }
-            Representation::Float64 => (Type::NUMBER, Range::INT32),
-            _ => match op {
-                Op::Convert(TagSmi) | Op::Narrow(_) => {
-                    (Type::SMI, self.range_of(inputs[0]).clamped_to(Range::SMI))
-                }
-                Op::Convert(_) | Op::Call(Callee::Math(_)) => (Type::NUMBER, Range::SMI),
-                Op::Test(..) | Op::InheritsFrom => (Type::BOOLEAN, Range::SMI),
-                Op::StringFromCodeUnit => (Type::STRING, Range::SMI),
-                Op::Allocate(VirtualKind::Number, _) => (Type::HEAP_NUMBER, Range::SMI),
-                Op::AllocateElements(_) | Op::GrowElements => (Type::INTERNAL, Range::SMI),
-                _ => (Type::ANY, Range::SMI),
-            },
+            (Representation::Int32 | Representation::Uint32 | Representation::Float64, _) => {
+                Type::NUMBER
+            }
+            (_, Op::Convert(Conversion::TagSmi) | Op::Narrow(_)) => Type::SMI,
+            (_, Op::Convert(_)) => Type::NUMBER,
+            (_, Op::Test(..) | Op::InheritsFrom) => Type::BOOLEAN,
+            (_, Op::StringFromCodeUnit) => Type::STRING,
+            (_, Op::Allocate(VirtualKind::Number, ..)) => Type::HEAP_NUMBER,
+            (_, Op::AllocateElements(_) | Op::GrowElements) => Type::INTERNAL,
+            _ => Type::ANY,
         };
         Summary {
             kind,
             range,
             refinement: 0,
         }
-    }
-
-    fn integer_range(&self, op: Op, inputs: &[Value]) -> Range {
-        let full = if op.representation() == Representation::Uint32 {
-            Range::UINT32
-        } else {
-            Range::INT32
-        };
-        let input = |index: usize| self.range_of(inputs[index]);
-        let range = match op {
-            Op::Integer(op) => super::integers::wrapping_range(op, input(0), input(1)),
-            Op::Checked(op) => {
-                super::integers::exact_range(op, input(0), input(1)).clamped_to(full)
-            }
-            Op::Convert(Conversion::UntagSmi | Conversion::AsInt32 | Conversion::AsUint32) => {
-                input(0)
-            }
-            Op::Convert(Conversion::ClampFloat64 | Conversion::LeadingZeros) => Range::new(0, 255),
-            Op::Narrow(Narrowing::Uint32ToInt32) => input(0).clamped_to(Range::INDEX),
-            Op::TestBit(..) => Range::new(0, 1),
-            Op::CodeUnitAt => Range::new(0, 0xffff),
-            Op::Load(access) => match access.memory {
-                MemoryType::Int8 => Range::new(-0x80, 0x7f),
-                MemoryType::Uint8 => Range::new(0, 0xff),
-                MemoryType::Int16 => Range::new(-0x8000, 0x7fff),
-                MemoryType::Uint16 => Range::new(0, 0xffff),
-                _ => full,
-            },
-            _ => full,
-        };
-        if range.is_within(full) { range } else { full }
     }
 }

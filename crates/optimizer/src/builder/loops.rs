@@ -8,33 +8,22 @@
 //! A small innermost loop has its first turn peeled off. The checks and loads of that turn dominate
 //! the loop proper, which so loses all that are invariant.
 
-use upshift_ir::{Conversion, Op, Representation, Value};
+use upshift_ir::{Op, Value};
 
-use super::frames::Values;
-use super::merges::{Edge, Form};
-use super::state::{State, Writes};
-use super::{Builder, Flow, Unreachable, knowledge};
+use super::carried::Carried;
+use super::merges::Edge;
+use super::state::State;
+use super::{Builder, Flow, knowledge};
+use crate::effects::Writes;
 use crate::function::Loop;
-use crate::types::{Range, Type};
 
 const MOST_PEELED_BYTES: u32 = 900;
 const MOST_PEELED_OPERATIONS: usize = 700;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Variable {
-    form: Form,
-    kind: Type,
-    /// It comes in as anything, but the loop makes it a number, so it is checked on entry.
-    is_speculated: bool,
-}
-
 #[derive(Clone, Default, PartialEq)]
 pub struct Assumptions {
-    /// By register.
-    variables: Vec<Option<Variable>>,
+    carried: Carried,
     writes: Writes,
-    /// The body changes or allocates an object that was virtual on entry.
-    disturbs_virtuals: bool,
     is_not_peeled: bool,
     /// The back edge turned out to be unreachable.
     runs_once: bool,
@@ -58,7 +47,7 @@ impl Builder<'_> {
         let key = (self.frame().path, found.back_edge);
         let mut assumptions = self.assumptions.remove(&key).unwrap_or_default();
         assumptions.runs_once = false;
-        assumptions.variables.resize(found.assigned.len(), None);
+
         let first_block = self.graph.block_count();
         let outer_writes = std::mem::take(&mut self.state.writes);
 
@@ -134,30 +123,18 @@ impl Builder<'_> {
             // Knowing more has opened a path, so leave the second turn to the interpreter.
             return self.deoptimize(upshift_abi::optimized::Reason::WrongValue);
         }
-        let base = self.frame().base;
-        let is_variable =
-            |&index: &usize| found.assigned[index] && self.state.values[base + index].is_some();
-        let variables: Vec<usize> = (0..found.assigned.len()).filter(is_variable).collect();
-        let entries = self.enter_loop(&variables, assumptions)?;
-        let header = self.graph.new_block();
-        self.end_block(Op::Goto, &[], &[header]);
-        self.bind(header);
-        let mut phis = Values::new();
-        for (&index, entry) in variables.iter().zip(entries) {
-            let variable = assumptions.variables[index].expect("entering sets it");
-            let phi = self.append(Op::Phi(variable.form.representation()), &[entry, entry]);
-            if variable.form >= Form::TaggedNumber {
-                self.declare(phi, variable.kind);
-            } else if variable.form == Form::Index {
-                self.declare_range(phi, Range::INDEX);
-            }
-            self.state.values[base + index] = phi;
-            phis.push(phi);
-        }
+        let mut header = self.enter_loop(found, &mut assumptions.carried, assumptions.writes)?;
+        let block = self.graph.new_block();
+        self.end_block(Op::Goto, &[], &[block]);
+        self.bind(block);
         self.state.forget(assumptions.writes);
         self.state.checkpoint = Value::NONE;
-        let snapshots = self.state.snapshots.clone();
+        self.place_loop_phis(&mut header);
         self.append_stack_check(false);
+        self.spend_budget(found.end - found.header, Some(found));
+        if self.failures() > 0 {
+            self.failed_loops.push(self.origin);
+        }
 
         if self.build_body(found).is_err() {
             assumptions.runs_once = true;
@@ -165,124 +142,12 @@ impl Builder<'_> {
         }
         let before = assumptions.clone();
         assumptions.writes.add(self.state.writes);
-        assumptions.disturbs_virtuals |= snapshots
-            .iter()
-            .any(|snapshot| !self.state.snapshots.contains(snapshot));
-        for (&index, &phi) in variables.iter().zip(&phis) {
-            self.widen(
-                &mut assumptions.variables[index],
-                self.state.values[base + index],
-                phi,
-            );
-        }
-        if *assumptions != before {
+        self.widen_carried(&header, &mut assumptions.carried);
+        if *assumptions != before || !self.close_loop_phis(&header, &mut assumptions.carried) {
             return Ok(false);
         }
-        for (&index, &phi) in variables.iter().zip(&phis) {
-            let value = self.convert(self.state.values[base + index], self.representation(phi));
-            self.graph.inputs_mut(phi)[1] = value;
-        }
-        if snapshots
-            .iter()
-            .any(|snapshot| !self.state.snapshots.contains(snapshot))
-        {
-            assumptions.disturbs_virtuals = true;
-            return Ok(false);
-        }
-        self.end_block(Op::Goto, &[], &[header]);
+        self.end_block(Op::Goto, &[], &[block]);
         Ok(true)
-    }
-
-    /// Gives the variables' first values, in the forms that the header assumes.
-    fn enter_loop(&mut self, variables: &[usize], assumptions: &mut Assumptions) -> Flow<Values> {
-        let base = self.frame().base;
-        if assumptions.disturbs_virtuals {
-            while let Some(&snapshot) = self.state.snapshots.last() {
-                self.materialize(self.graph.inputs(snapshot)[0]);
-            }
-        }
-        let mut entries = Values::new();
-        for &index in variables {
-            let mut value = self.state.values[base + index];
-            let assumed = &mut assumptions.variables[index];
-            if let Some(variable) = assumed.filter(|variable| variable.is_speculated)
-                && self.representation(value) == Representation::Tagged
-                && self.may_be(value, Type::NUMBER)
-            {
-                value = match variable.form {
-                    Form::Index | Form::Int32 => self.checked_int32(value, true)?,
-                    Form::Tagged => value,
-                    _ => self.checked_float64(value, false)?,
-                };
-            }
-            let variable = self.join_variable(*assumed, value);
-            *assumed = Some(variable);
-            entries.push(self.convert(value, variable.form.representation()));
-        }
-        Ok(entries)
-    }
-
-    fn join_variable(&self, assumed: Option<Variable>, value: Value) -> Variable {
-        let (form, mut kind) = (self.form_of(value), self.type_of(value));
-        // Finer distinctions are seldom worth another pass.
-        for class in [Type::NUMBER, Type::STRING] {
-            if kind.intersects(class) {
-                kind |= class;
-            }
-        }
-        match assumed {
-            None => Variable {
-                form,
-                kind,
-                is_speculated: false,
-            },
-            Some(assumed) => Variable {
-                form: assumed.form.join(form),
-                kind: assumed.kind | kind,
-                ..assumed
-            },
-        }
-    }
-
-    fn widen(&self, assumed: &mut Option<Variable>, value: Value, phi: Value) {
-        let mut variable = self.join_variable(*assumed, value);
-        let entry = self.graph.inputs(phi)[0];
-        if variable.form.representation() == Representation::Tagged
-            && !variable.is_speculated
-            && entry.is_operation()
-            && self.may_be(entry, Type::NUMBER)
-            && self.may_speculate()
-            && let Ok(Some(form)) = self.computed_form(value, phi, 4)
-        {
-            variable = Variable {
-                form: form.join(Form::Int32),
-                kind: Type::NUMBER,
-                is_speculated: true,
-            };
-        }
-        *assumed = Some(variable);
-    }
-
-    /// The form of the numbers that the loop computes for a variable, if that is all it does to it.
-    fn computed_form(&self, value: Value, phi: Value, depth: u32) -> Flow<Option<Form>> {
-        use Conversion::*;
-        match self.graph.op(value) {
-            _ if value == phi => Ok(None),
-            Some(Op::Convert(TagSmi | TagInt32 | TagUint32 | TagFloat64)) => {
-                Ok(Some(self.form_of(self.graph.inputs(value)[0])))
-            }
-            Some(Op::Phi(Representation::Tagged)) if depth > 0 && value > phi => {
-                let mut inputs = self.graph.inputs(value).iter();
-                inputs.try_fold(None, |joined: Option<Form>, &input| {
-                    let form = self.computed_form(input, phi, depth - 1)?;
-                    Ok(joined.into_iter().chain(form).reduce(Form::join))
-                })
-            }
-            _ => match self.form_of(value) {
-                Form::Tagged | Form::TaggedNumber => Err(Unreachable),
-                form => Ok(Some(form)),
-            },
-        }
     }
 
     fn save(&self) -> Savepoint {

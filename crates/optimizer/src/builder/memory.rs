@@ -8,9 +8,11 @@ use upshift_abi::{Tagged, immortal, layout};
 use upshift_ir::{Access, Alias, Barrier, Condition, Constant, MemoryType, Op, Value};
 
 use super::conditions::Question;
-use super::state::{KnownLoad, KnownShapes, Writes};
+use super::state::{KnownLoad, KnownShapes};
 use super::{Builder, Flow};
-use crate::types::{Range, Type};
+use crate::effects::Writes;
+
+use crate::types::Type;
 
 pub type Shapes = SmallVec<[Tagged; 4]>;
 
@@ -71,7 +73,7 @@ impl Builder<'_> {
                     if access.alias == Alias::Immutable
                         && matches!(
                             self.graph.op(base),
-                            Some(Op::Allocate(VirtualKind::Words, _))
+                            Some(Op::Allocate(VirtualKind::Words, ..))
                         )
                         && self.is_initial(base, access) =>
                 {
@@ -105,12 +107,10 @@ impl Builder<'_> {
         if let Some((VirtualKind::Doubles, contents)) = self.contents(base) {
             return self.int32(contents.len() as i32);
         }
-        let before = self.graph.operation_count();
+
         let length = self.load(base, Access::tagged(offset, alias));
         self.declare(length, Type::SMI);
-        if length.is_operation() && length.index() >= before {
-            self.declare_range(length, Range::LENGTH);
-        }
+
         self.known_word32(length)
     }
 

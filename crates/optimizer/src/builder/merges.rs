@@ -11,7 +11,8 @@ use super::conditions::Question;
 use super::frames::Values;
 use super::state::{KnownShapes, State};
 use super::{Builder, Flow, Unreachable};
-use crate::types::{Range, Type};
+use crate::ranges::Range;
+use crate::types::Type;
 
 pub struct Edge {
     /// Not bound yet.
@@ -168,6 +169,7 @@ impl Builder<'_> {
                 .reachable_snapshots(&edge.state, &[&edge.state.values])
                 .into_vec();
         }
+        let edges = self.unify_virtuals(edges);
         let escaping = self.escaping_at_merge(&edges);
         let mut columns = self.find_columns(&edges, &escaping);
         let target = self.graph.new_block();
@@ -192,6 +194,58 @@ impl Builder<'_> {
         self.state.allocated.clear();
         self.place_phis(&columns);
         Ok(())
+    }
+
+    /// Where the edges have different virtual objects that are alike, gives them the first edge's
+    /// name. They then merge field by field, as one object would.
+    fn unify_virtuals(&mut self, mut edges: Vec<Edge>) -> Vec<Edge> {
+        if edges.iter().any(|edge| edge.state.snapshots.is_empty()) {
+            return edges;
+        }
+        let others = edges.split_off(1);
+        for mut edge in others {
+            let first = &edges[0].state;
+            let mut pairs = Vec::new();
+            for (&name, &object) in first.values.iter().zip(&edge.state.values) {
+                self.pair_strangers([first, &edge.state], [name, object], &mut pairs);
+            }
+            if !pairs.is_empty() {
+                self.follow(edge);
+                pairs
+                    .into_iter()
+                    .for_each(|[name, object]| self.rename(object, name));
+                edge = self.leave();
+            }
+            edges.push(edge);
+        }
+        edges
+    }
+
+    /// Pairs two virtual objects, and their parts, if each is in only its own state.
+    fn pair_strangers(
+        &self,
+        states: [&State; 2],
+        objects: [Value; 2],
+        pairs: &mut Vec<[Value; 2]>,
+    ) {
+        let is_stranger = |side: usize| {
+            let (object, other) = (objects[side], states[1 - side]);
+            !self.snapshot_in(other, object).is_some()
+                && other
+                    .allocated
+                    .iter()
+                    .all(|&(allocated, _)| allocated != object)
+                && pairs.iter().all(|pair| pair[side] != object)
+        };
+        if let Some([first, second]) = self.alike_contents(states, objects)
+            && is_stranger(0)
+            && is_stranger(1)
+        {
+            pairs.push(objects);
+            for (&first, &second) in first.iter().zip(second) {
+                self.pair_strangers(states, [first, second], pairs);
+            }
+        }
     }
 
     fn read_place(&self, state: &State, place: Place) -> Value {
@@ -245,7 +299,11 @@ impl Builder<'_> {
             let mut found = Values::new();
             for place in self.differing_places(edges, &escaping) {
                 match place {
-                    Place::Field(object, 1) if self.has_shape_word(&edges[0].state, object) => {
+                    Place::Field(object, index)
+                        if edges
+                            .iter()
+                            .any(|edge| self.is_fixed_word(&edge.state, object, index - 1)) =>
+                    {
                         found.push(object)
                     }
                     _ => found.extend(edges.iter().map(|edge| self.read_place(&edge.state, place))),

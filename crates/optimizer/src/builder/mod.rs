@@ -6,13 +6,15 @@
 //!   memory) travels with the registers and is intersected at merges: [`state`], [`merges`].
 //! - Objects start out virtual, and are allocated where they first escape: [`virtuals`].
 //! - A loop is built on optimistic assumptions, and built again if its back edge breaks them. That
-//!   one mechanism unboxes its variables and carries facts round it: [`loops`].
+//!   one mechanism unboxes its variables and carries facts and objects round it: [`loops`],
+//!   [`carried`].
 //!
 //! The other modules each translate one subject's bytecodes.
 
 mod arithmetic;
 mod bytecodes;
 mod calls;
+mod carried;
 mod comparisons;
 mod conditions;
 mod control;
@@ -37,7 +39,7 @@ mod virtuals;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use upshift_abi::optimized::{Options, Reason, Request};
+use upshift_abi::optimized::{Options, Reason, Request, Tier};
 use upshift_abi::view::HeapView;
 use upshift_abi::{InstanceType, Tagged, frame, immortal, layout};
 use upshift_bytecode::{ConstantIndex, Register, Slot};
@@ -45,7 +47,8 @@ use upshift_ir::{Blame, BlockId, Constant, Effects, Graph, Op, Representation, V
 
 use crate::function::Function;
 use crate::heap::Heap;
-use crate::types::{Range, Type};
+
+use crate::types::Type;
 use frames::Frame;
 use knowledge::Knowledge;
 use state::State;
@@ -61,7 +64,8 @@ const MOST_FAILURES: u32 = 2;
 
 struct Builder<'a> {
     heap: Heap<'a>,
-    options: Options,
+    options: &'a Options,
+    tier: Tier,
     graph: Graph,
     /// None where the code is unreachable.
     block: Option<BlockId>,
@@ -76,13 +80,23 @@ struct Builder<'a> {
     dispatches: Vec<calls::Dispatch>,
     /// The bytes of bytecode inlined so far.
     inlined_size: u32,
+    failed_loops: Vec<Blame>,
     origin: Blame,
 }
 
-pub fn build<'a>(view: &'a dyn HeapView, request: &Request) -> (Graph, Heap<'a>) {
+pub struct Built<'a> {
+    pub graph: Graph,
+    pub heap: Heap<'a>,
+    /// The loops at whose headers a speculation has failed.
+    pub failed_loops: Vec<Blame>,
+}
+
+pub fn build<'a>(view: &'a dyn HeapView, request: &'a Request) -> Built<'a> {
     let mut builder = Builder {
         heap: Heap::new(view),
-        options: request.options,
+        options: &request.options,
+        tier: request.tier,
+        failed_loops: Vec::new(),
         graph: Graph::default(),
         block: None,
         state: State::default(),
@@ -108,7 +122,11 @@ pub fn build<'a>(view: &'a dyn HeapView, request: &Request) -> (Graph, Heap<'a>)
         request.osr_offset.unwrap_or(0),
         function.bytecode.code.len() as u32,
     );
-    (builder.graph, builder.heap)
+    Built {
+        graph: builder.graph,
+        heap: builder.heap,
+        failed_loops: builder.failed_loops,
+    }
 }
 
 impl Builder<'_> {
@@ -147,16 +165,15 @@ impl Builder<'_> {
             self.graph.osr_frame_size = Some(function.bytecode.frame_size());
         } else {
             self.append_stack_check(true);
+            self.spend_budget(function.bytecode.code.len() as u32, None);
         }
     }
 
     fn argument_count(&mut self) -> Value {
-        let count = self.pure(
+        self.pure(
             Op::FrameSlot(frame::ARGUMENT_COUNT, Representation::Int32),
             &[],
-        );
-        self.declare_range(count, Range::LENGTH);
-        count
+        )
     }
 
     fn bind(&mut self, block: BlockId) {

@@ -17,9 +17,10 @@ use super::conditions::Question;
 use super::frames::Values;
 use super::memory::Shapes;
 use super::merges::Join;
-use super::state::Writes;
 use super::{Builder, Flow};
-use crate::types::{Range, Type};
+use crate::effects::Writes;
+
+use crate::types::Type;
 
 /// What to do for a receiver with one of some shapes.
 pub struct Case<T = Action> {
@@ -308,10 +309,10 @@ impl Builder<'_> {
     ) -> Flow<Value> {
         Ok(match case.action {
             Action::Field(field) if field.owner.is_none() => {
-                let alias = if field.is_constant {
-                    Alias::Immutable
-                } else {
-                    Alias::Length
+                let alias = match (field.is_constant, field.representation) {
+                    (false, _) => Alias::Length,
+                    (true, Representation::Smi) => Alias::FixedLength,
+                    (true, _) => Alias::Immutable,
                 };
                 match field.representation {
                     Representation::Smi => self.load_length(object, field.offset, alias),
@@ -437,8 +438,8 @@ impl Builder<'_> {
             );
             let detached = self.int32(layout::buffer_flags::DETACHED as i32);
             self.guard(
-                Question::new(Condition::AnyBits, &[flags, detached]),
-                false,
+                Question::new(Condition::NoBits, &[flags, detached]),
+                true,
                 Reason::OutOfBounds,
             )?;
         } else {
@@ -449,10 +450,9 @@ impl Builder<'_> {
             Access::new(
                 MemoryType::Int32,
                 layout::TypedArray::length,
-                Alias::Immutable,
+                Alias::FixedLength,
             ),
         );
-        self.declare_range(length, Range::INDEX);
         Ok(length)
     }
 

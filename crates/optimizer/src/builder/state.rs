@@ -2,40 +2,7 @@
 
 use upshift_ir::{Access, Alias, ShapeSet, Value};
 
-/// Classes of memory that may have been written, with several aliases to a bit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Writes(u64);
-
-impl Writes {
-    pub const EVERYTHING: Self = Self(u64::MAX);
-
-    pub fn of(alias: Alias) -> Self {
-        let spread = |key: u32, bits: u32| key.wrapping_mul(0x9e37_79b1) >> (32 - bits);
-        let bit = match alias {
-            Alias::Immutable | Alias::ConstantProperty(_) => return Self(0),
-            Alias::Shape => 0,
-            Alias::Properties => 1,
-            Alias::Elements => 2,
-            Alias::Length => 3,
-            Alias::Element => 4,
-            Alias::DoubleElement => 5,
-            Alias::TypedElement => 6,
-            Alias::Internal => 7,
-            Alias::Cell(cell) => 8 + spread(cell, 3),
-            Alias::Variable(index) => 16 + index % 16,
-            Alias::Property(key) => 32 + spread(key, 5),
-        };
-        Self(1 << bit)
-    }
-
-    pub fn touches(self, alias: Alias) -> bool {
-        self.0 & Self::of(alias).0 != 0
-    }
-
-    pub fn add(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
-}
+use crate::effects::Writes;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct KnownShapes {

@@ -41,16 +41,45 @@ impl Builder<'_> {
         snapshot.copied().unwrap_or(Value::NONE)
     }
 
-    pub(super) fn has_shape_word(&self, state: &State, object: Value) -> bool {
-        self.graph.op(self.snapshot_in(state, object)) == Some(Op::Snapshot(VirtualKind::Words))
+    /// Whether a phi can't stand for this one of an object's contents: a shape, or a double's hole.
+    pub(super) fn is_fixed_word(&self, state: &State, object: Value, index: usize) -> bool {
+        match self.contents_in(state, object) {
+            Some((VirtualKind::Words, _)) => index == 0,
+            Some((_, contents)) => self.as_tagged(contents[index]) == Some(immortal::HOLE),
+            None => false,
+        }
+    }
+
+    /// The contents of two virtual objects, each in its state, if phis can make up the difference.
+    pub(super) fn alike_contents(
+        &self,
+        states: [&State; 2],
+        objects: [Value; 2],
+    ) -> Option<[&[Value]; 2]> {
+        let (kind, first) = self.contents_in(states[0], objects[0])?;
+        let (other_kind, second) = self.contents_in(states[1], objects[1])?;
+        let may_differ =
+            |index| (0..2).all(|side| !self.is_fixed_word(states[side], objects[side], index));
+        let is_alike = kind == other_kind
+            && first.len() == second.len()
+            && (0..first.len()).all(|index| first[index] == second[index] || may_differ(index));
+        is_alike.then_some([first, second])
     }
 
     /// The kind and the contents of an object that is still virtual.
     pub(super) fn contents(&self, object: Value) -> Option<(VirtualKind, &[Value])> {
+        self.contents_in(&self.state, object)
+    }
+
+    pub(super) fn contents_in(
+        &self,
+        state: &State,
+        object: Value,
+    ) -> Option<(VirtualKind, &[Value])> {
         if !self.is_virtual(object) {
             return None;
         }
-        let snapshot = self.snapshot_in(&self.state, object);
+        let snapshot = self.snapshot_in(state, object);
         match self.graph.op(snapshot)? {
             Op::Snapshot(kind) => Some((kind, &self.graph.inputs(snapshot)[1..])),
             _ => None,
@@ -116,7 +145,7 @@ impl Builder<'_> {
     fn update_snapshot(&mut self, position: usize, change: impl FnOnce(&mut [Value])) {
         let old = self.state.snapshots[position];
         let mut inputs = Values::from_slice(self.graph.inputs(old));
-        change(&mut inputs[1..]);
+        change(&mut inputs);
         self.state.snapshots[position] = self.append(self.graph.operation(old).op, &inputs);
     }
 
@@ -127,8 +156,8 @@ impl Builder<'_> {
             .snapshots
             .iter()
             .rposition(|&snapshot| self.graph.inputs(snapshot)[0] == object);
-        self.update_snapshot(position.expect("the object is virtual"), |contents| {
-            contents[index] = value
+        self.update_snapshot(position.expect("the object is virtual"), |inputs| {
+            inputs[1 + index] = value
         });
     }
 
@@ -185,7 +214,7 @@ impl Builder<'_> {
             VirtualKind::StrictArguments | VirtualKind::SloppyArguments => {
                 self.allocate_own_arguments(kind)
             }
-            _ => self.append(Op::Allocate(kind, is_old), &contents),
+            _ => self.append(Op::Allocate(kind, is_old, 0), &contents),
         };
         self.declare(real, self.type_of(object));
         if kind == VirtualKind::Words
@@ -194,24 +223,29 @@ impl Builder<'_> {
         {
             self.note_shapes(real, &[shape]);
         }
-        self.replace(object, real);
+        self.rename(object, real);
+        self.state.allocated.push((object, real));
         real
     }
 
-    fn replace(&mut self, object: Value, real: Value) {
+    /// Makes all that refers to a virtual object refer to another value.
+    pub(super) fn rename(&mut self, object: Value, name: Value) {
         let replace = |values: &mut [Value]| {
             values
                 .iter_mut()
                 .filter(|value| **value == object)
-                .for_each(|value| *value = real)
+                .for_each(|value| *value = name)
         };
         replace(&mut self.state.values);
         for position in 0..self.state.snapshots.len() {
-            if self.graph.inputs(self.state.snapshots[position])[1..].contains(&object) {
+            if self
+                .graph
+                .inputs(self.state.snapshots[position])
+                .contains(&object)
+            {
                 self.update_snapshot(position, replace);
             }
         }
-        self.state.allocated.push((object, real));
     }
 
     fn allocate_own_arguments(&mut self, kind: VirtualKind) -> Value {

@@ -10,11 +10,10 @@ use crate::execution::frames::Frame;
 use crate::*;
 
 pub(super) fn prepare_first_call(isolate: &mut Isolate, function: Value) -> JsResult<Value> {
-    function
-        .expect::<Function>()
-        .site()
-        .prepare_first_call(isolate)
-        .map(|()| function)
+    let site = function.expect::<Function>().site();
+    site.prepare(isolate)?;
+    isolate.serve_call_request(site, function);
+    Ok(function)
 }
 
 #[inline(always)]

@@ -33,6 +33,16 @@ pub(super) fn budget_at_loop(
     isolate.spend_budget_at_loop(vector.expect(), slot, header_offset)
 }
 
+pub(super) fn mid_budget(
+    isolate: &mut Isolate,
+    vector: Value,
+    slot: Slot,
+    header_offset: u32,
+) -> Value {
+    let at_loop = (slot.address() != 0).then_some((slot, header_offset));
+    isolate.spend_mid_budget(vector.expect(), at_loop).into()
+}
+
 fn allocate_in(isolate: &mut Isolate, size: u32, generation: Generation) -> JsResult<Value> {
     isolate.collect_if_due()?;
     let placeholder: Tagged = immortal::shape(InstanceType::Marker);

@@ -37,6 +37,10 @@ impl OffsetMap {
 impl Isolate {
     pub(super) fn queue_for_baseline(&self, site: ClosureSite, bytecode_size: usize) {
         let mut batch = self.tiering.batch.borrow_mut();
+        // A script may have asked for its code already.
+        if site.tiers(self).baseline.is_some() || batch.0.contains(&site.as_value().tagged()) {
+            return;
+        }
         batch.0.push(site.as_value().tagged());
         batch.1 += bytecode_size;
         if batch.1 >= BATCH_SIZE {

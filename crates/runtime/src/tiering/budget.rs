@@ -8,7 +8,7 @@ use std::cell::RefMut;
 use upshift_abi::feedback::PAYLOAD;
 use upshift_abi::frame;
 
-use super::FunctionTiers;
+use super::{FunctionTiers, Tier};
 use crate::cache::Slot;
 use crate::{ClosureSite, Code, Event, FeedbackVector, Isolate, Value};
 
@@ -16,6 +16,12 @@ use crate::{ClosureSite, Code, Event, FeedbackVector, Isolate, Value};
 const UNTIL_BASELINE: i32 = 8;
 const UNTIL_BATCH_IS_FORCED: i32 = 30;
 const UNTIL_MID: i32 = 350;
+/// When there is no mid tier.
+const UNTIL_TOP_DIRECTLY: i32 = 3000;
+/// Mid-tier code is nearly as fast as the top tier's, so it takes far longer to pay for that.
+const UNTIL_TOP: i32 = 10_000;
+/// The part of the top tier's work that does not depend on the function, as bytes of bytecode.
+const TOP_OVERHEAD: i32 = 400;
 /// Feedback must have been still for this long.
 const UNTIL_SETTLED: i32 = 60;
 const UNTIL_REOPTIMIZED: i32 = 100;
@@ -27,6 +33,7 @@ const DISCARDS_PER_DOUBLING: u32 = 3;
 /// Counts as part of every function's size, as the cost of a call does.
 const CALL_OVERHEAD: i32 = 16;
 const LARGEST_OPTIMIZED_BYTECODE: usize = 200_000;
+const LARGEST_TOP_BYTECODE: usize = 60_000;
 const NEVER: i32 = 1 << 30;
 
 /// What happens when the budget next runs out.
@@ -50,6 +57,19 @@ impl ClosureSite {
         if !caught.contains(&handler) {
             caught.push(handler);
         }
+    }
+
+    /// Whether the options and the function's size let it reach a tier that optimises.
+    pub(super) fn may_reach(self, isolate: &Isolate, tier: Tier) -> bool {
+        let options = &isolate.options.tiers;
+        let (is_enabled, largest) = match tier {
+            Tier::Top => (options.top, LARGEST_TOP_BYTECODE),
+            _ => (options.mid, LARGEST_OPTIMIZED_BYTECODE),
+        };
+        is_enabled
+            && isolate.may_generate_code()
+            && self.bytecode_size(isolate) <= largest
+            && !self.tiers(isolate).is_unoptimizable
     }
 
     fn bytecode_size(self, isolate: &Isolate) -> usize {
@@ -106,8 +126,10 @@ impl Isolate {
         }
         let options = &self.options.tiers;
         let size = site.bytecode_size(self);
-        let may_optimize =
-            options.mid && size <= LARGEST_OPTIMIZED_BYTECODE && !site.tiers(self).is_unoptimizable;
+        let (tier, until_optimized) = match options.mid {
+            true => (Tier::Mid, UNTIL_MID),
+            false => (Tier::Top, UNTIL_TOP_DIRECTLY),
+        };
         let (next, runs) = match stage {
             _ if !self.may_generate_code() => (stage, NEVER),
             Stage::JoinBatch if options.baseline => {
@@ -116,7 +138,7 @@ impl Isolate {
                     self.compile_baseline_batch();
                 }
                 if site.tiers(self).baseline.is_some() {
-                    (Stage::Optimize, UNTIL_MID)
+                    (Stage::Optimize, until_optimized)
                 } else {
                     (Stage::ForceBatch, UNTIL_BATCH_IS_FORCED)
                 }
@@ -125,27 +147,90 @@ impl Isolate {
                 if site.tiers(self).baseline.is_none() {
                     self.compile_baseline_batch();
                 }
-                (Stage::Optimize, UNTIL_MID)
+                (Stage::Optimize, until_optimized)
             }
-            _ if !may_optimize => (stage, NEVER),
+            _ if !site.may_reach(self, tier) => (stage, NEVER),
             Stage::Optimize | Stage::EnterLoop => {
-                let closure = self
-                    .frames()
-                    .find(|frame| frame.site().is_some())
-                    .map(|frame| frame.value(frame::FUNCTION));
-                let closure = closure.filter(|_| site.closures() == 1);
+                let closure = self.running_closure();
                 let is_called_again = at_loop.is_none() || vector.calls() > 1;
                 if is_called_again && site.optimized().is_none() {
-                    self.optimize(site, closure, None);
+                    self.optimize(tier, closure, None, false);
                 }
                 if at_loop.is_some() && (stage == Stage::EnterLoop || !is_called_again) {
-                    self.optimize(site, closure, at_loop);
+                    self.optimize(tier, closure, at_loop, false);
                 }
                 (Stage::EnterLoop, UNTIL_NEXT_LOOK)
             }
         };
         site.tiers(self).stage = next;
         vector.set_budget(site.budget(self, runs));
+    }
+
+    pub(super) fn running_closure(&self) -> Value {
+        let frame = self.frames().find(|frame| frame.site().is_some());
+        frame.expect("a function is running").value(frame::FUNCTION)
+    }
+
+    /// From now on the loop's back edge leads to the code that was waiting.
+    fn open_loop_entry(&self, code: Code, slot: Slot, header: u32) {
+        slot.set(Slot::WAITING_CODE, Value::ZERO);
+        slot.set(PAYLOAD, code);
+        self.emit(|| Event::EnteredLoop {
+            place: self.place(code.site(), Some(header)),
+        });
+    }
+
+    /// What new mid-tier code may spend before the top tier follows.
+    pub(super) fn first_mid_budget(&self, site: ClosureSite) -> i32 {
+        let size = site.bytecode_size(self) as i32;
+        if self.options.tiers.eager {
+            return 2 * (size + CALL_OVERHEAD);
+        }
+        let doublings = (site.tiers(self).discards / DISCARDS_PER_DOUBLING).min(8);
+        (size + TOP_OVERHEAD)
+            .saturating_mul(UNTIL_TOP << doublings)
+            .min(NEVER)
+    }
+
+    /// Tells whether the running frame should go back to the interpreter, whose next back edge
+    /// then takes it to top-tier code.
+    pub(crate) fn spend_mid_budget(
+        &self,
+        vector: FeedbackVector,
+        at_loop: Option<(Slot, u32)>,
+    ) -> bool {
+        let site = vector.site();
+        vector.set_mid_budget(self.first_mid_budget(site) / 8);
+        if let Some((slot, header)) = at_loop {
+            self.serve_loop_request(site, slot, header);
+        }
+        let top_code = |slot: Slot, word| {
+            slot.get(word)
+                .cast::<Code>()
+                .filter(|code| code.tier() == Tier::Top)
+        };
+        let has_loop_code = at_loop.is_some_and(|(slot, _)| {
+            top_code(slot, Slot::WAITING_CODE)
+                .or(top_code(slot, PAYLOAD))
+                .is_some()
+        });
+        if !has_loop_code && site.may_reach(self, Tier::Top) {
+            // Unless new calls come to this code, it is a frame that is stuck in a loop.
+            if site
+                .optimized()
+                .is_some_and(|code| code.tier() == Tier::Mid)
+            {
+                self.optimize(Tier::Top, self.running_closure(), None, false);
+            } else if at_loop.is_some() {
+                self.optimize(Tier::Top, self.running_closure(), at_loop, false);
+            }
+        }
+        at_loop.is_some_and(|(slot, header)| {
+            if let Some(code) = top_code(slot, Slot::WAITING_CODE) {
+                self.open_loop_entry(code, slot, header);
+            }
+            top_code(slot, PAYLOAD).is_some()
+        })
     }
 
     /// Gives the address at which the running frame should go on with this loop, or 0 to stay.
@@ -156,19 +241,15 @@ impl Isolate {
         header: u32,
     ) -> usize {
         let site = vector.site();
-        // A forced deoptimisation leaves the loop its code, which the back edge enters again.
-        if self.options.tiers.deopt_every_n_times.is_some() && !slot.get(PAYLOAD).is_smi() {
+        self.serve_loop_request(site, slot, header);
+        if !slot.get(PAYLOAD).is_smi() {
             vector.set_budget(site.budget(self, UNTIL_NEXT_LOOK));
         } else if slot.get(Slot::WAITING_CODE).is_smi() {
             self.spend_budget(vector, Some((slot, header)));
         }
         if let Some(code) = slot.get(Slot::WAITING_CODE).cast::<Code>() {
-            slot.set(Slot::WAITING_CODE, Value::ZERO);
-            slot.set(PAYLOAD, code);
+            self.open_loop_entry(code, slot, header);
             vector.set_budget(site.budget(self, UNTIL_NEXT_LOOK));
-            self.emit(|| Event::EnteredLoop {
-                place: self.place(site, Some(header)),
-            });
             return code.entry();
         }
         site.tiers(self)

@@ -10,7 +10,7 @@ use upshift_masm::{CodeSpace, InstalledCode};
 
 use super::Tier;
 use super::baseline::OffsetMap;
-use crate::{ClosureSite, Event, Isolate};
+use crate::{ClosureSite, Code, Event, Isolate};
 
 pub(crate) struct MachineCode {
     pub memory: InstalledCode,
@@ -22,6 +22,16 @@ pub(crate) struct MachineCode {
 pub(crate) enum CodeKind {
     Baseline(OffsetMap),
     Optimized { compiled: Compiled },
+}
+
+impl Code {
+    pub(crate) fn tier(self) -> Tier {
+        if self.is_top() == 0 {
+            Tier::Mid
+        } else {
+            Tier::Top
+        }
+    }
 }
 
 impl MachineCode {
@@ -76,10 +86,9 @@ impl Isolate {
         code: MachineCode,
     ) -> Arc<MachineCode> {
         let (address, size) = (code.memory.address(), code.memory.size());
-        let tier = if matches!(code.kind, CodeKind::Baseline(_)) {
-            Tier::Baseline
-        } else {
-            Tier::Mid
+        let tier = match code.kind {
+            CodeKind::Baseline(_) => Tier::Baseline,
+            CodeKind::Optimized { .. } => self.value(code.owner).expect::<Code>().tier(),
         };
         self.emit(|| Event::Installed {
             place: self.place(site, loop_header),

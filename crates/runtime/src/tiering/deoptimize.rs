@@ -21,18 +21,20 @@ use crate::object::arguments;
 use crate::{ClosureSite, Code, DoubleArray, Event, Generation, HeapNumber, Isolate, Value};
 
 impl Isolate {
+    /// Sends calls to the highest tier that the function has code for.
+    pub(super) fn enter_best_code(&self, site: ClosureSite) {
+        let baseline = || Some(site.tiers(self).baseline.as_ref()?.memory.address());
+        let entry = site.optimized().map(Code::entry).or_else(baseline);
+        site.set_entry(entry.unwrap_or_else(|| self.stub_address(Stub::Interpret)));
+    }
+
     /// Stops new calls and loops from entering the code.
     pub(super) fn discard(&self, code: Code) {
         code.set_is_discarded(1);
         let site = code.site();
         if site.optimized() == Some(code) {
             site.set_optimized(None);
-            let baseline = site
-                .tiers(self)
-                .baseline
-                .as_ref()
-                .map(|baseline| baseline.memory.address());
-            site.set_entry(baseline.unwrap_or_else(|| self.stub_address(Stub::Interpret)));
+            self.enter_best_code(site);
         }
         if code.loop_slot() != 0 {
             let slot = Slot::at(code.loop_slot());
@@ -124,7 +126,7 @@ impl Isolate {
         });
         if exit.reason == Reason::Countdown {
             self.reset_deopt_countdown();
-        } else if object.is_discarded() == 0 {
+        } else if object.is_discarded() == 0 && exit.reason != Reason::PrepareForOsr {
             *blamed
                 .tiers(self)
                 .failures

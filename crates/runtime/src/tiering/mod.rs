@@ -7,6 +7,7 @@ mod code;
 mod deoptimize;
 mod dependencies;
 mod optimize;
+mod requests;
 mod view;
 
 use std::cell::{Cell, RefCell};
@@ -20,18 +21,13 @@ use upshift_masm::CodeSpace;
 pub use baseline::BaselineCompiler;
 pub(crate) use code::{CodeKind, MachineCode};
 pub(crate) use dependencies::Dependencies;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Tier {
-    Interpreter,
-    Baseline,
-    Mid,
-}
+pub use upshift_abi::optimized::Tier;
 
 #[derive(Clone, Debug)]
 pub struct TierOptions {
     pub baseline: bool,
     pub mid: bool,
+    pub top: bool,
     /// Map no executable memory, for regular expressions either.
     pub jitless: bool,
     /// Optimise on the isolate's own thread, so that every run is the same.
@@ -39,6 +35,8 @@ pub struct TierOptions {
     /// Tier up after a call or two.
     pub eager: bool,
     pub inlining: bool,
+    /// The names of the top tier's reducers to leave out.
+    pub disabled_reducers: Vec<String>,
     /// Make every Nth guard fail.
     pub deopt_every_n_times: Option<u32>,
     /// Put the IR into `Event::Optimized`.
@@ -50,10 +48,12 @@ impl Default for TierOptions {
         Self {
             baseline: true,
             mid: true,
+            top: true,
             jitless: false,
             predictable: false,
             eager: false,
             inlining: true,
+            disabled_reducers: Vec::new(),
             deopt_every_n_times: None,
             print_ir: false,
         }
@@ -87,6 +87,8 @@ pub(crate) struct FunctionTiers {
     /// Whether code for its entry, and for a loop, is being compiled.
     is_compiling: [bool; 2],
     is_unoptimizable: bool,
+    /// What a script has asked for, at the next call and at the next back edge.
+    requested: [Option<Tier>; 2],
     discards: u32,
     /// How often guards have failed, by bytecode offset.
     failures: FxHashMap<u32, u32>,

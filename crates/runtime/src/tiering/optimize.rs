@@ -14,9 +14,9 @@ use upshift_abi::view::Fact;
 use upshift_abi::{Tagged, cage};
 
 use super::view::View;
-use super::{CodeKind, MachineCode};
+use super::{CodeKind, MachineCode, Tier};
 use crate::cache::Slot;
-use crate::{ClosureSite, Code, Event, FixedArray, Generation, Isolate, Value};
+use crate::{ClosureSite, Code, Event, FixedArray, Generation, Isolate, Object, Value};
 
 const COMPILER_STACK_SIZE: usize = 64 << 20;
 
@@ -79,38 +79,47 @@ impl ClosureSite {
 }
 
 impl Isolate {
-    /// Starts on code for a function's entry, or for a loop with this slot and header.
+    /// Starts on code for a function's entry, or for a loop with this slot and header. If it
+    /// `is_urgent`, it also finishes.
     pub(super) fn optimize(
         &self,
-        site: ClosureSite,
-        closure: Option<Value>,
+        tier: Tier,
+        function: Value,
         at_loop: Option<(Slot, u32)>,
+        is_urgent: bool,
     ) {
-        if std::mem::replace(
-            &mut site.tiers(self).is_compiling[usize::from(at_loop.is_some())],
-            true,
-        ) {
+        let site = function
+            .as_object()
+            .and_then(Object::call_site)
+            .expect("it is a function");
+        let closure = Some(function).filter(|_| site.closures() == 1);
+        let job = usize::from(at_loop.is_some());
+        if std::mem::replace(&mut site.tiers(self).is_compiling[job], true) && !is_urgent {
             return;
         }
         let tiers = &self.options.tiers;
         let loop_header = at_loop.map(|(_, header)| header);
-        let compiler = if tiers.predictable {
+        let compiler = if tiers.predictable || is_urgent {
             None
         } else {
             COMPILER.as_ref()
         };
         self.emit(|| Event::Optimizing {
             place: self.place(site, loop_header),
+            tier,
             is_concurrent: compiler.is_some(),
         });
         let started = Instant::now();
         let options = Options {
             inlining: tiers.inlining,
+            spends_budget: tier == Tier::Mid && site.may_reach(self, Tier::Top),
+            disabled_reducers: tiers.disabled_reducers.clone(),
             deopt_countdown: tiers.deopt_every_n_times.is_some(),
             print_ir: tiers.print_ir,
             verify: tiers.eager,
         };
         let request = Request {
+            tier,
             site: site.as_value().tagged(),
             closure: closure.map(Value::tagged),
             osr_offset: loop_header,
@@ -130,6 +139,7 @@ impl Isolate {
         let code: Code = self.allocate_old_record();
         code.set_constants(constants);
         code.set_site(site);
+        code.set_is_top((tier == Tier::Top).into());
         code.set_loop_slot(at_loop.map_or(0, |(slot, _)| slot.address()));
         let single_closure = closure
             .filter(|_| at_loop.is_none() || site.closures() == 1)
@@ -206,6 +216,7 @@ impl Isolate {
         let abandon = |why| {
             self.emit(|| Event::Abandoned {
                 place: self.place(site, loop_header),
+                tier: code.tier(),
                 why,
             })
         };
@@ -220,11 +231,12 @@ impl Isolate {
         let Some(memory) = self.install(&[std::mem::take(&mut compiled.bytes)]).pop() else {
             return abandon("executable memory was refused");
         };
-        let ir = compiled.ir.take();
+        let ir = std::mem::take(&mut compiled.ir);
         self.emit(|| Event::Optimized {
             place: self.place(site, loop_header),
+            tier: code.tier(),
             took,
-            ir: ir.as_deref(),
+            ir: &ir,
         });
         code.set_entry(memory.address());
         self.register(
@@ -236,9 +248,15 @@ impl Isolate {
                 kind: CodeKind::Optimized { compiled },
             },
         );
+        let vector = site.vector().expect("the function has run");
+        if code.tier() == Tier::Mid {
+            vector.set_mid_budget(self.first_mid_budget(site));
+        } else if loop_header.is_some() {
+            vector.set_mid_budget(0);
+        }
         if loop_header.is_some() {
             Slot::at(code.loop_slot()).set(Slot::WAITING_CODE, code);
-            site.vector().expect("the function has run").set_budget(0);
+            vector.set_budget(0);
         } else {
             site.set_optimized(Some(code));
             site.set_entry(code.entry());

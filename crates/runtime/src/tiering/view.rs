@@ -65,6 +65,10 @@ impl HeapView for View<'_> {
             .contains(&handler)
     }
 
+    fn may_inline(&self, site: Tagged) -> bool {
+        !self.get::<ClosureSite>(site).is_never_optimized(self.0)
+    }
+
     fn current_shape(&self, shape: Tagged) -> Tagged {
         self.get::<Shape>(shape).current(self.0).as_value().tagged()
     }

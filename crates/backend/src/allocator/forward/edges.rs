@@ -4,9 +4,10 @@
 use smallvec::SmallVec;
 use upshift_ir::{BlockId, Constant, Effects, Op, Value};
 
-use super::moves::{Move, Place};
-use super::{Registers, Unit, Units};
+use super::Registers;
 use crate::Generator;
+use crate::allocator::moves::{Move, Place};
+use crate::allocator::{Unit, Units};
 use crate::schedule::{Loop, Position};
 
 /// How many registers of each kind a loop's invariants leave for its own values.
