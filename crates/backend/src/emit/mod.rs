@@ -73,7 +73,13 @@ impl<'a> Generator<'a> {
     /// arrive somewhere.
     pub fn emit_operation(&mut self, op: Op) {
         let inputs = self.graph.inputs(self.current);
-        if self.deopt_countdown && op.may_deoptimize() && op.effects() != Effects::Control {
+        // The state of a soft guard is that of the path it stands for, so it must not be forced.
+        let is_soft = matches!(op, Op::Guard(_, _, reason) if reason.is_soft());
+        if self.deopt_countdown
+            && op.may_deoptimize()
+            && op.effects() != Effects::Control
+            && !is_soft
+        {
             self.emit_countdown();
         }
         match op {

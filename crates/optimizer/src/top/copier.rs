@@ -236,7 +236,7 @@ impl<'a> Copier<'a> {
                 .live_operations(successor)
                 .map(|value| old.operation(value).op);
             match ops.find(|op| op.effects() != Effects::Describes)? {
-                Op::Deoptimize(reason) => Some((index, reason)),
+                Op::Deoptimize(reason) if reason.is_soft() => Some((index, reason)),
                 _ => None,
             }
         })
