@@ -12,7 +12,7 @@ use upshift_ir::{
 
 use super::conditions::Question;
 use super::frames::Values;
-use super::merges::{Cause, Edge};
+use super::merges::{Cause, Edge, Join};
 use super::{Builder, Flow, Unreachable};
 use crate::effects::Writes;
 use crate::types::Type;
@@ -92,6 +92,43 @@ impl Builder<'_> {
             self.send(edge, target);
         }
         self.block.map(|_| ()).ok_or(Unreachable)
+    }
+
+    /// The truth and the target of the next bytecode, if all it does with the result is jump on it.
+    fn next_jump_on_result(&self) -> Option<(bool, u32)> {
+        let function = self.function();
+        let next = decode(&function.bytecode.code, self.frame().next_offset);
+        let (truth, target) = match next.instruction {
+            Instruction::JumpIfTruthy { target } | Instruction::JumpIfTrue { target } => {
+                (true, target.0)
+            }
+            Instruction::JumpIfFalsy { target } | Instruction::JumpIfFalse { target } => {
+                (false, target.0)
+            }
+            _ => return None,
+        };
+        let accumulator = function.bytecode.registers.count();
+        let is_dead = |offset| !function.liveness.before(offset).has_index(accumulator);
+        (is_dead(target) && is_dead(next.next_offset)).then_some((truth, target))
+    }
+
+    /// Joins paths whose results are the current bytecode's. If the next only jumps on that, each
+    /// path takes the branch itself, so no boolean is made and tested again.
+    pub(super) fn finish_bytecode(&mut self, paths: Join) -> Flow<Value> {
+        let Some((truth, target)) = self.next_jump_on_result().filter(|_| paths.0.len() > 1) else {
+            return self.finish(paths);
+        };
+        let mut join = Join::default();
+        for edge in paths.0 {
+            self.follow(edge);
+            let result = self.state.values.pop().expect("each path has a result");
+            let (question, outcome) = self.truthiness(result);
+            let flow = self.jump_if(question, outcome == truth, target);
+            // With this result the jump, when it is built, goes straight on.
+            let result = flow.map(|()| self.boolean(!truth));
+            self.arrive(&mut join, result);
+        }
+        self.finish(join)
     }
 
     pub(super) fn switch(&mut self, table: ConstantIndex) -> Flow {

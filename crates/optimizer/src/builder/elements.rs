@@ -117,15 +117,18 @@ impl Builder<'_> {
         store: Option<StoreMode>,
     ) -> Flow<Option<Vec<Case<ElementAccess>>>> {
         let is_odd = self.feedback(slot, access::MODE).0 & access::SAW_ODD_KEY != 0;
-        let Some(mut cached) = self
-            .cached_shapes(slot)
-            .filter(|_| !is_odd && self.may_check_shapes())
-        else {
+        if is_odd || !self.may_check_shapes() {
             return Ok(None);
-        };
-        if cached.is_empty() {
-            return self.never_ran(Reason::NoKeyedFeedback).map(|()| None);
         }
+        // A site that all callers share may be megamorphic, while this one's array is known.
+        let (mut cached, is_megamorphic) = match self.cached_shapes(slot) {
+            Some(cached) if cached.is_empty() => {
+                return self.never_ran(Reason::NoKeyedFeedback).map(|()| None);
+            }
+            Some(cached) => (cached, false),
+            None if self.known_shapes(object).is_some() => (Vec::new(), true),
+            None => return Ok(None),
+        };
         let parts = |this: &Self, word: Tagged| match word.is_smi() {
             true => (word.0, Tagged::ZERO),
             false => (
@@ -139,9 +142,10 @@ impl Builder<'_> {
         {
             return Ok(None);
         }
-        let wants_absent = cached
-            .iter()
-            .any(|&(_, word)| parts(self, word).0 & handler::ALLOWS_ABSENT != 0);
+        let wants_absent = is_megamorphic
+            || cached
+                .iter()
+                .any(|&(_, word)| parts(self, word).0 & handler::ALLOWS_ABSENT != 0);
         if let Some(known) = self.known_shapes(object) {
             cached.retain(|(shape, _)| known.contains(shape));
             if cached.is_empty() {
@@ -198,7 +202,7 @@ impl Builder<'_> {
     }
 
     /// The one name that a keyed site has seen, if it is worth checking for.
-    fn site_name(&mut self, key: Value, slot: Slot) -> Flow<Option<Tagged>> {
+    pub(super) fn site_name(&mut self, key: Value, slot: Slot) -> Flow<Option<Tagged>> {
         let name = self.feedback(slot, access::KEY);
         if name == Tagged::ZERO && self.feedback(slot, access::SHAPE) == Tagged::ZERO {
             self.never_ran(Reason::NoKeyedFeedback)?;
@@ -406,7 +410,7 @@ impl Builder<'_> {
         Ok(self.present(value, kind))
     }
 
-    fn is_hole(&mut self, item: Value, kind: ElementsKind) -> Question {
+    pub(super) fn is_hole(&mut self, item: Value, kind: ElementsKind) -> Question {
         if kind.is_double() && self.as_tagged(item).is_none() {
             return Question::new(Condition::Float64IsHole, &[item]);
         }

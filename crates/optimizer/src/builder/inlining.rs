@@ -6,12 +6,12 @@ use std::rc::Rc;
 use upshift_abi::optimized::Tier;
 use upshift_abi::translation::Resume;
 use upshift_abi::{Tagged, layout};
-use upshift_bytecode::{Instruction, Register, decode};
+use upshift_bytecode::Register;
 use upshift_ir::Value;
 
 use super::calls::Call;
-use super::merges::{Edge, Join};
-use super::{Builder, Flow, Unreachable};
+use super::merges::Join;
+use super::{Builder, Flow};
 use crate::function::Function;
 
 // Sizes are in bytes of bytecode.
@@ -99,48 +99,10 @@ impl Builder<'_> {
 
         let frame = self.frames.pop().expect("the callee's frame");
         self.origin = origin;
-        if frame.returns.len() > 1
-            && call.resume == Resume::After
-            && let Some((truth, target)) = self.next_jump_on_result()
-        {
-            return self.branch_at_each_return(frame.returns, truth, target);
+        match call.resume {
+            Resume::After => self.finish_bytecode(Join(frame.returns)),
+            _ => self.finish(Join(frame.returns)),
         }
-        self.merge(frame.returns)?;
-        self.state.values.pop().ok_or(Unreachable)
-    }
-
-    /// The truth and the target of the next bytecode, if all it does with the result is jump on it.
-    fn next_jump_on_result(&self) -> Option<(bool, u32)> {
-        let function = self.function();
-        let next = decode(&function.bytecode.code, self.frame().next_offset);
-        let (truth, target) = match next.instruction {
-            Instruction::JumpIfTruthy { target } => (true, target.0),
-            Instruction::JumpIfFalsy { target } => (false, target.0),
-            _ => return None,
-        };
-        let accumulator = function.bytecode.registers.count();
-        let is_dead = |offset| !function.liveness.before(offset).has_index(accumulator);
-        (is_dead(target) && is_dead(next.next_offset)).then_some((truth, target))
-    }
-
-    /// Jump threading: each return takes the caller's branch itself, so no boolean is made and
-    /// tested again. Gives a result with which the caller goes straight on.
-    fn branch_at_each_return(
-        &mut self,
-        returns: Vec<Edge>,
-        truth: bool,
-        target: u32,
-    ) -> Flow<Value> {
-        let mut join = Join::default();
-        for edge in returns {
-            self.follow(edge);
-            let result = self.state.values.pop().expect("a return has a value");
-            let (question, outcome) = self.truthiness(result);
-            let flow = self.jump_if(question, outcome == truth, target);
-            let result = flow.map(|()| self.boolean(!truth));
-            self.arrive(&mut join, result);
-        }
-        self.finish(join)
     }
 
     /// Where in the state an inlined call's argument is.

@@ -81,7 +81,7 @@ struct Column {
 
 /// A result for each of several paths through one bytecode.
 #[derive(Default)]
-pub struct Join(Vec<Edge>);
+pub struct Join(pub Vec<Edge>);
 
 impl Builder<'_> {
     /// Ends the block with a jump.

@@ -31,6 +31,7 @@ mod knowledge;
 mod loops;
 mod memory;
 mod merges;
+mod presence;
 mod properties;
 mod state;
 mod variables;

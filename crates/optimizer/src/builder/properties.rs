@@ -641,16 +641,6 @@ impl Builder<'_> {
         self.store(object, PROPERTIES, grown);
         grown
     }
-
-    pub(super) fn test_in(&mut self, object: Value, key: Value, slot: Slot) -> Flow<Value> {
-        let inputs = [
-            self.tagged(object),
-            self.slot_address(slot),
-            self.tagged(key),
-        ];
-        let result = self.call(Callee::Stub(Stub::TestIn), &inputs);
-        Ok(self.declare(result, Type::BOOLEAN))
-    }
 }
 
 /// One action that serves for both, if there is one.

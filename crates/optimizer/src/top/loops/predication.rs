@@ -4,10 +4,11 @@
 //! If that fails, so would the loop have, unless it left early. Either way the failure is held
 //! against the loop, which keeps its checks the next time.
 
-use upshift_ir::{CheckedOp, Comparison, Condition, Graph, Op, Value};
+use upshift_ir::Comparison::{Below, BelowOrEqual, Less, LessOrEqual};
+use upshift_ir::{CheckedOp, Condition, Graph, Op, Value};
 
 use super::{Loop, LoopRewriter, Plan};
-use crate::ranges::{Range, result_range};
+use crate::ranges::result_range;
 use crate::top::assembler::Assembler;
 use crate::top::copier::{Copier, Fate};
 
@@ -17,12 +18,15 @@ pub const PREDICATION: LoopRewriter = LoopRewriter {
 };
 
 const MOST_OPERATIONS: usize = 200;
-const IN_BOUNDS: Condition = Condition::Word32(Comparison::Below);
 
 fn can_prove(graph: &Graph, found: &Loop, value: Value) -> bool {
     let inputs = graph.inputs(value);
     match graph.operation(value).op {
-        Op::Guard(IN_BOUNDS, true, _) => {
+        // It stands for a path that the loop has not taken yet, and may well take later.
+        Op::Guard(_, _, reason) if reason.is_soft() => false,
+        // These hold for an interval of indices.
+        Op::Guard(Condition::Word32(Less | LessOrEqual), ..)
+        | Op::Guard(Condition::Word32(Below | BelowOrEqual), true, _) => {
             found.is_linear(graph, inputs[0]) && !found.defines(inputs[1])
         }
         Op::Checked(CheckedOp::Add | CheckedOp::Subtract) => found.is_linear(graph, value),
@@ -69,11 +73,15 @@ fn rewrite(copier: &mut Copier, found: &Loop, plan: &mut Plan) {
 
 /// Emits what is left of a check that can't fail, and notes what it would have shown.
 pub fn emit_proven(assembler: &mut Assembler, op: Op, inputs: &[Value]) -> Value {
-    let Op::Checked(checked) = op else {
-        assembler.assume(IN_BOUNDS, inputs, true);
-        return Value::NONE;
+    let checked = match op {
+        Op::Checked(checked) => checked,
+        Op::Guard(condition, outcome, _) => {
+            assembler.assume(condition, inputs, outcome);
+            return Value::NONE;
+        }
+        _ => unreachable!("{op:?} can't be proven"),
     };
-    let range: Range = result_range(op, |index| assembler.range_of(inputs[index]));
+    let range = result_range(op, |index| assembler.range_of(inputs[index]));
     let result = assembler.emit(Op::Integer(checked.wrapping()), inputs);
     assembler.narrow(result, range);
     result
