@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use upshift::internal::runtime::Options;
+use upshift_host::{Entry, Program};
 
 use crate::limits;
 use crate::trace::Traces;
@@ -43,6 +44,10 @@ pub struct Command {
     pub inputs: Vec<Input>,
     /// For the script.
     pub arguments: Vec<String>,
+    /// The flags as they were written.
+    pub flags: Vec<String>,
+    /// Those that are for Node's side of the program, by name.
+    pub host_options: Vec<(&'static str, String)>,
     /// Text to print in place of running anything.
     pub reply: Option<String>,
 }
@@ -53,9 +58,13 @@ enum Action {
     Switch(fn(&mut Command)),
     /// What the value is called in the help, and how to take it.
     Value(&'static str, fn(&mut Command, &str) -> Parsed),
+    /// A switch that the host acts on.
+    Host,
+    /// A value that the host acts on, and what it is called. It may also be the next word.
+    HostValue(&'static str),
 }
 
-use Action::{Switch, Value};
+use Action::{Host, HostValue, Switch, Value};
 
 fn number<T: FromStr>(text: &str) -> Result<T, String> {
     text.parse()
@@ -95,6 +104,20 @@ const FLAGS: &[(&str, Action, &str)] = &[
         "stop after this long, such as 500ms or 2s, with status 124"),
     ("memory-limit", Value("SIZE", |command, text| limits::parse_memory(text).map(|limit| command.options.memory_limit = Some(limit))),
         "stop at this much memory, such as 64MiB, with status 125"),
+    ("check", Host, "only check the syntax; also -c"),
+    ("interactive", Host, "start the REPL, even if the input is not a terminal; also -i"),
+    ("input-type", HostValue("commonjs|module"), "what kind of code -e or standard input has"),
+    ("require", HostValue("MODULE"), "require this first; also -r"),
+    ("import", HostValue("MODULE"), "import this first"),
+    ("conditions", HostValue("NAME"), "match this condition too in `exports` and `imports`; also -C"),
+    ("preserve-symlinks", Host, "name a module by the path that it was found at"),
+    ("env-file", HostValue("FILE"), "read environment variables from this file"),
+    ("enable-source-maps", Host, "map stack traces through source maps"),
+    ("experimental-strip-types", Switch(|_| {}), "run TypeScript files without their types, as is the default"),
+    ("no-warnings", Host, "print no warnings"),
+    ("no-deprecation", Host, "print no warnings of deprecation"),
+    ("expose-gc", Host, "add the global function gc"),
+    ("stack-trace-limit", HostValue("N"), "keep this many frames in an error's stack"),
     ("max-opt", Value("0..3", max_opt), "the highest tier to use: 0 interpreter, 1 baseline, 2 mid, 3 top"),
     ("jitless", Switch(|command| command.options.tiers.jitless = true), "map no executable memory"),
     ("no-sparkplug", Switch(|command| command.options.tiers.baseline = false), "skip the baseline tier"),
@@ -122,22 +145,41 @@ const FLAGS: &[(&str, Action, &str)] = &[
 
 fn help() -> String {
     let mut text = String::from(
-        "Usage: upshift [flags] FILE [ARGS]\n       upshift [flags] -e CODE | -p CODE\n       upshift [flags] --shell A.js B.js [--module M.js] [-- ARGS]\n\nFlags:\n",
+        "Usage: upshift [flags] FILE [ARGS]\n       upshift [flags] -e CODE | -p CODE [ARGS]\n       upshift [flags] [- [ARGS]]      (standard input, or the REPL on a terminal)\n       upshift [flags] --shell A.js B.js [--module M.js] [-- ARGS]\n\nFlags:\n",
     );
     let mut line = |flag: &str, meaning: &str| _ = writeln!(text, "  {flag:<30}{meaning}");
-    line("-e CODE", "run CODE");
-    line("-p CODE", "run CODE and print its value");
+    line("-e CODE", "run CODE; also --eval");
+    line("-p CODE", "run CODE and print its value; also --print");
     line(
         "--module FILE",
         "run FILE as a module, as a FILE that ends in .mjs is",
     );
     for (name, action, meaning) in FLAGS {
         match action {
-            Switch(_) => line(&format!("--{name}"), meaning),
-            Value(value, _) => line(&format!("--{name}={value}"), meaning),
+            Switch(_) | Host => line(&format!("--{name}"), meaning),
+            Value(value, _) | HostValue(value) => line(&format!("--{name}={value}"), meaning),
         }
     }
     text
+}
+
+/// The long form of a short flag.
+fn spelled_out(word: &str) -> &str {
+    match word {
+        "-h" => "--help",
+        "-v" => "--version",
+        "-c" => "--check",
+        "-i" => "--interactive",
+        "-r" => "--require",
+        "-C" => "--conditions",
+        "-e" => "--eval",
+        "-p" | "-pe" => "--print",
+        _ => word,
+    }
+}
+
+fn text(word: OsString) -> String {
+    word.to_string_lossy().into_owned()
 }
 
 impl Command {
@@ -150,23 +192,10 @@ impl Command {
                     break;
                 }
                 "--" => break,
-                flag @ ("-e" | "-p") => {
-                    let source = words
-                        .next()
-                        .ok_or(format!("{flag} needs the code to run"))?
-                        .to_string_lossy()
-                        .into();
-                    command.inputs.push(Input::Code {
-                        source,
-                        prints_result: flag == "-p",
-                    });
-                }
                 "--module" => command.inputs.push(Input::Module(
                     words.next().ok_or("--module needs a file")?.into(),
                 )),
-                "-h" => command.apply("--help")?,
-                "-v" => command.apply("--version")?,
-                flag if flag.starts_with('-') => command.apply(flag)?,
+                flag if flag.starts_with('-') && flag != "-" => command.apply(flag, &mut words)?,
                 _ if command.is_shell => command.inputs.push(Input::file(word)),
                 _ if command.inputs.is_empty() => {
                     command.inputs.push(Input::file(word));
@@ -178,35 +207,95 @@ impl Command {
                 }
             }
         }
-        command
-            .arguments
-            .extend(words.map(|word| word.to_string_lossy().into_owned()));
-        if command.inputs.is_empty() && command.reply.is_none() {
-            return Err("nothing to run: give a file, or see --help".into());
+        command.arguments.extend(words.map(text));
+        match (command.is_shell, command.host_options.first()) {
+            _ if command.reply.is_some() => Ok(command),
+            (true, _) if command.inputs.is_empty() => {
+                Err("nothing to run: give a file, or see --help".into())
+            }
+            (true, Some((name, _))) if *name != "expose-gc" => {
+                Err(format!("--{name} does not go with --shell"))
+            }
+            (false, _) if command.inputs.len() > 1 => {
+                Err("only --shell runs more than one script".into())
+            }
+            _ => Ok(command),
         }
-        Ok(command)
     }
 
-    fn apply(&mut self, word: &str) -> Parsed {
+    fn apply(&mut self, word: &str, rest: &mut impl Iterator<Item = OsString>) -> Parsed {
+        self.flags.push(word.into());
         let (flag, value) = word
             .split_once('=')
             .map_or((word, None), |(flag, value)| (flag, Some(value)));
-        let name = flag
-            .strip_prefix("--")
-            .unwrap_or_default()
-            .replace('_', "-");
-        let (_, action, _) = FLAGS
+        let name = spelled_out(flag).strip_prefix("--").unwrap_or_default();
+        let name = name.replace('_', "-");
+        let mut next_word = |flags: &mut Vec<String>, what: &str| {
+            let next = rest
+                .next()
+                .map(text)
+                .inspect(|next| flags.push(next.clone()));
+            next.ok_or(format!("{flag} needs {what}"))
+        };
+        if name == "eval" || name == "print" {
+            let mut source = value.map(String::from);
+            // `-p -e CODE` is `-p CODE`.
+            while source
+                .as_deref()
+                .is_none_or(|next| spelled_out(next) == "--eval")
+            {
+                source = Some(next_word(&mut self.flags, "the code to run")?);
+            }
+            self.inputs.push(Input::Code {
+                source: source.unwrap_or_default(),
+                prints_result: name == "print",
+            });
+            return Ok(());
+        }
+        let (name, action, _) = FLAGS
             .iter()
             .find(|(known, ..)| *known == name)
             .ok_or(format!("unknown flag {flag}: see --help"))?;
         match (action, value) {
             (Switch(set), None) => set(self),
-            (Switch(_), Some(_)) => return Err(format!("{flag} takes no value")),
+            (Host, None) => self.host_options.push((name, String::new())),
+            (Switch(_) | Host, Some(_)) => return Err(format!("{flag} takes no value")),
             (Value(_, set), Some(value)) => {
                 set(self, value).map_err(|problem| format!("{flag} {problem}"))?
             }
             (Value(what, _), None) => return Err(format!("{flag} needs a value: {flag}={what}")),
+            (HostValue(_), Some(value)) => self.host_options.push((name, value.into())),
+            (HostValue(what), None) => {
+                let value = next_word(&mut self.flags, &format!("a value: {flag}={what}"))?;
+                self.host_options.push((name, value));
+            }
         }
         Ok(())
+    }
+
+    /// What to run when there is no `--shell`.
+    pub fn into_program(mut self) -> Program {
+        let input = self.inputs.pop();
+        let prints_result =
+            matches!(input, Some(Input::Code { prints_result, .. }) if prints_result);
+        let switches = [
+            ("print", prints_result),
+            ("module", matches!(input, Some(Input::Module(_)))),
+            ("use-strict", self.is_strict),
+            ("ignore-unhandled-promises", self.ignores_rejections),
+        ];
+        let switches = switches.into_iter().filter(|&(_, is_on)| is_on);
+        let switches = switches.map(|(name, _)| (name, String::new()));
+        Program {
+            entry: match input {
+                Some(Input::Script(path)) if path.as_os_str() == "-" => Entry::StandardInput,
+                Some(Input::Script(path) | Input::Module(path)) => Entry::File(path),
+                Some(Input::Code { source, .. }) => Entry::Code(source),
+                None => Entry::Unspecified,
+            },
+            arguments: self.arguments,
+            flags: self.flags,
+            options: self.host_options.into_iter().chain(switches).collect(),
+        }
     }
 }

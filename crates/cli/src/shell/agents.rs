@@ -9,8 +9,10 @@ use std::time::Duration;
 use upshift::internal::runtime::*;
 use upshift_bytecode::Text;
 
+use super::event_loop;
+use super::run::report_uncaught;
 use super::{now, or_throw, with_methods};
-use crate::{event_loop, report};
+use crate::report;
 
 /// Room for the engine's default stack limit, and what lies beyond it.
 const STACK_SIZE: usize = 4 << 20;
@@ -82,7 +84,11 @@ fn start(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
             .stack_size(stack_size)
             .spawn(move || {
                 agent.enter(|agent| {
-                    run(agent, source).map_err(|thrown| report::uncaught(agent, thrown))
+                    let ran = run(agent, source).map(|()| 0);
+                    _ = ran.or_else(|thrown| report_uncaught(agent, thrown));
+                    agent
+                        .take_termination()
+                        .map(|why| report::stopped(&why.into()))
                 })
             })
     });
@@ -99,7 +105,7 @@ fn start(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
 }
 
 fn run(isolate: &mut Isolate, source: Text) -> JsResult<()> {
-    crate::install_common_globals(isolate);
+    super::run::install_common_globals(isolate);
     super::install(isolate, None);
     isolate.run_script(source, JsString::new(isolate, "[agent]").into())?;
     event_loop::run(isolate, false)

@@ -1,7 +1,13 @@
-//! The globals of `--shell`, which are those of V8's `d8`.
+//! `--shell`: the engine alone, with the globals of V8's `d8` and none of Node's.
 
 mod agents;
+mod console;
+mod event_loop;
+mod files;
+mod inspect;
+mod modules;
 mod realms;
+mod run;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -9,7 +15,7 @@ use std::time::Instant;
 
 use upshift::internal::runtime::*;
 
-use crate::files;
+pub use self::run::run;
 use crate::output::Stream;
 
 static FUNCTIONS: &[NativeFunction] = &[
@@ -24,6 +30,11 @@ static FUNCTIONS: &[NativeFunction] = &[
     NativeFunction::new("readbuffer", 1, read_buffer),
     NativeFunction::new("quit", 1, quit),
 ];
+
+static COLLECT: &[NativeFunction] = &[NativeFunction::new("gc", 0, |isolate, _| {
+    isolate.collect(Collection::Major);
+    Ok(Value::UNDEFINED)
+})];
 
 static PERFORMANCE: &[NativeFunction] = &[NativeFunction::new("now", 0, now)];
 

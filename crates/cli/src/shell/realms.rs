@@ -103,7 +103,7 @@ fn document_all(isolate: &Isolate) -> Function {
 fn new_realm(isolate: &mut Isolate) -> (Realm, Object) {
     let realm = Realm::new(isolate);
     isolate.in_realm(realm, |isolate| {
-        crate::install_common_globals(isolate);
+        super::run::install_common_globals(isolate);
         (realm, super::install(isolate, None))
     })
 }

@@ -6,9 +6,9 @@ use std::time::Instant;
 
 use upshift::internal::runtime::*;
 
-use crate::inspect::inspect;
+use super::inspect::inspect;
+use super::{define, with_methods};
 use crate::output::Stream;
-use crate::shell::{define, with_methods};
 
 static METHODS: &[NativeFunction] = &[
     NativeFunction::new("log", 0, to_output),

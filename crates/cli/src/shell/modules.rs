@@ -5,7 +5,7 @@ use std::path::Path;
 use upshift::internal::builtins::module::{Loaded, Loader, Request};
 use upshift::internal::runtime::*;
 
-use crate::files;
+use super::files;
 
 pub struct FileLoader;
 

@@ -1,0 +1,21 @@
+// Runs the file that the command line names.
+
+const { Module } = require('internal/modules/cjs');
+const options = require('internal/options');
+const sources = require('internal/modules/source');
+
+/** @type {(path: string) => Promise<void> | undefined} */
+module.exports = function runFile(path) {
+  const absolute = path[0] === '/' ? path : `${binding('process').cwd()}/${path}`;
+  const filename = Module._findPath(absolute);
+  if (!filename) {
+    const reason = binding('fs').access(path, 0);
+    const cause = reason ? require('internal/errors').describeErrno(reason)[1] : 'no main module';
+    binding('io').print(2, `upshift: Cannot find module ${JSON.stringify(path)}: ${cause}\n`);
+    binding('process').exit(1);
+  }
+  const isModule = options.has('module') || (sources.isScript(filename) && sources.isModule(filename));
+  if (isModule) return require('internal/modules/esm').runMain(filename, options.has('check'));
+  if (options.has('check')) sources.compile(sources.readScript(filename), filename);
+  else Module._load(filename, null, true);
+};

@@ -1,0 +1,2 @@
+// The key under which a function names its callback's results, for `util.promisify`.
+module.exports = Symbol('resultNames');
