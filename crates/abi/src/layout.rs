@@ -151,7 +151,8 @@ macro_rules! for_each_heap_type {
         /// `data` is the address of element 0. It and `length` hold while the buffer is attached,
         /// unless the buffer is resizable: then the elements kind is `Exotic`.
         TypedArray: Object { buffer: ArrayBuffer, data: usize, length: usize, byte_offset: usize, kind_byte: u16, tracks_length: u16 }
-        DataView: Object { buffer: ArrayBuffer, byte_offset: usize, byte_length: usize, tracks_length: u32 }
+        /// While the buffer is attached, `fixed_length` bytes lie at `data`: none if it is resizable.
+        DataView: Object { buffer: ArrayBuffer, byte_offset: usize, byte_length: usize, tracks_length: u32, data: usize, fixed_length: u32 }
         /// A Boolean, Number, String, Symbol or BigInt object.
         Wrapper: Object { value: Value }
         /// `stack` is the captured frames, until it is read and they are formatted.

@@ -138,6 +138,9 @@ fn bind(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let Some(target) = call.this.as_object().filter(|_| call.this.is_callable()) else {
         return Err(isolate.type_error("Bind must be called on a function"));
     };
+    if let Some(shape) = BoundFunction::lazy_shape(isolate, target) {
+        return Ok(new_bound(isolate, shape, call).into());
+    }
     let prototype = target.get_prototype_of(isolate)?;
     let length = match target.get_own_property(isolate, names::LENGTH)? {
         Some(_) if call.this.is::<Proxy>() => target.get(isolate, names::LENGTH)?,
@@ -158,6 +161,14 @@ fn bind(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let shape = Shape::root(isolate, prototype, blueprint)
         .with_property(isolate, names::LENGTH, Details::CONFIGURABLE)
         .with_property(isolate, names::NAME, Details::CONFIGURABLE);
+    let bound = new_bound(isolate, shape, call);
+    bound.set_field(0, Value::number(isolate, length));
+    bound.set_field(1, name);
+    Ok(bound.into())
+}
+
+#[inline]
+fn new_bound(isolate: &Isolate, shape: Shape, call: &Call) -> BoundFunction {
     let site = ClosureSite::of_native(isolate, isolate.realm(), &BOUND);
     site.enter_through(isolate, Stub::CallBound);
     let bound: BoundFunction = Object::allocate(isolate, shape).as_value().expect();
@@ -165,7 +176,5 @@ fn bind(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     bound.set_target(call.this);
     bound.set_receiver(call.argument(0));
     bound.set_arguments(FixedArray::from_values(isolate, call.rest(1)));
-    bound.set_field(0, Value::number(isolate, length));
-    bound.set_field(1, name);
-    Ok(bound.into())
+    bound
 }

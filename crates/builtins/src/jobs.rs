@@ -1,7 +1,5 @@
 //! The queue of microtasks: a ring of fixed-size jobs in one array, so queueing allocates nothing.
 
-use std::cell::Cell;
-
 use upshift_runtime::*;
 
 use crate::promise;
@@ -23,11 +21,55 @@ pub(crate) enum Job {
     Continue,
 }
 
-/// In jobs. The ring itself is `Root::Microtasks`.
-#[derive(Default)]
-struct Ring {
-    head: Cell<u32>,
-    count: Cell<u32>,
+/// The ring is `Root::Microtasks`. Its jobs are followed by these two items, which count in words.
+const HEAD_FROM_END: u32 = 2;
+const USED_FROM_END: u32 = 1;
+
+#[derive(Clone, Copy)]
+struct Ring(FixedArray);
+
+impl Ring {
+    #[inline(always)]
+    fn of(isolate: &Isolate) -> Option<Self> {
+        isolate.root(Root::Microtasks).cast().map(Self)
+    }
+
+    /// A power of two.
+    #[inline(always)]
+    fn capacity(self) -> u32 {
+        self.0.length() - HEAD_FROM_END
+    }
+
+    #[inline(always)]
+    fn get(self, from_end: u32) -> u32 {
+        self.0.get(self.0.length() - from_end).tagged().0 >> 1
+    }
+
+    #[inline(always)]
+    fn set(self, from_end: u32, words: u32) {
+        self.0
+            .set(self.0.length() - from_end, Value::smi(words as i32));
+    }
+
+    /// Replaces the ring, which is full or absent, with a larger one.
+    #[cold]
+    fn grow(isolate: &Isolate) -> Self {
+        let old = Self::of(isolate);
+        let capacity = old.map_or(FIRST_CAPACITY * WORDS, |old| 2 * old.capacity());
+        let grown = Self(FixedArray::filled(
+            isolate,
+            capacity + HEAD_FROM_END,
+            Value::ZERO,
+        ));
+        if let Some(old) = old {
+            let (head, used) = (old.get(HEAD_FROM_END), old.capacity());
+            grown.0.copy_from(0, old.0, head..used);
+            grown.0.copy_from(used - head, old.0, 0..head);
+            grown.set(USED_FROM_END, used);
+        }
+        isolate.set_root(Root::Microtasks, grown.0);
+        grown
+    }
 }
 
 /// A value of the host's that each job inherits from the code that asked for the job, by `then`,
@@ -50,49 +92,38 @@ pub(crate) fn enqueue(isolate: &Isolate, job: Job, operands: [Value; 3], data: V
     push(isolate, job, operands);
 }
 
-fn push(isolate: &Isolate, job: Job, operands: [Value; 3]) {
-    let ring = isolate.extension::<Ring>();
-    let mut store = isolate
-        .root(Root::Microtasks)
-        .cast()
-        .unwrap_or_else(|| FixedArray::empty(isolate));
-    if ring.count.get() * WORDS == store.length() {
-        let grown = FixedArray::filled(
-            isolate,
-            (2 * store.length()).max(FIRST_CAPACITY * WORDS),
-            Value::ZERO,
-        );
-        let split = ring.head.replace(0) * WORDS;
-        grown.copy_from(0, store, split..store.length());
-        grown.copy_from(store.length() - split, store, 0..split);
-        isolate.set_root(Root::Microtasks, grown);
-        store = grown;
-    }
-    let start = ((ring.head.get() + ring.count.get()) * WORDS) & (store.length() - 1);
-    store.set(start, Value::smi(job as i32));
-    (start + 1..)
-        .zip(operands)
-        .for_each(|(index, operand)| store.set(index, operand));
-    ring.count.update(|count| count + 1);
+fn push(isolate: &Isolate, job: Job, [first, second, third]: [Value; 3]) {
+    let ring = Ring::of(isolate).filter(|ring| ring.get(USED_FROM_END) < ring.capacity());
+    let ring = ring.unwrap_or_else(|| Ring::grow(isolate));
+    let used = ring.get(USED_FROM_END);
+    let start = (ring.get(HEAD_FROM_END) + used) & (ring.capacity() - 1);
+    ring.0.set(start, Value::smi(job as i32));
+    ring.0.set(start + 1, first);
+    ring.0.set(start + 2, second);
+    ring.0.set(start + 3, third);
+    ring.set(USED_FROM_END, used + WORDS);
 }
 
+#[inline(always)]
 fn dequeue(isolate: &Isolate) -> Option<(Job, [Value; 3])> {
-    let ring = isolate.extension::<Ring>();
-    ring.count.set(ring.count.get().checked_sub(1)?);
-    let store: FixedArray = isolate.root(Root::Microtasks).expect();
-    let start = ring.head.get() * WORDS;
-    ring.head
-        .set(((start + WORDS) & (store.length() - 1)) / WORDS);
-    let job = [
+    const JOBS: [Job; 5] = [
         Job::Fulfill,
         Job::Reject,
         Job::Adopt,
         Job::Call,
         Job::Continue,
-    ][store.get(start).as_smi()? as usize];
-    let operands = [1, 2, 3].map(|offset| store.get(start + offset));
-    store.clear(start..start + WORDS, Value::ZERO);
-    Some((job, operands))
+    ];
+    let ring = Ring::of(isolate)?;
+    ring.set(USED_FROM_END, ring.get(USED_FROM_END).checked_sub(WORDS)?);
+    let start = ring.get(HEAD_FROM_END);
+    ring.set(HEAD_FROM_END, (start + WORDS) & (ring.capacity() - 1));
+    let word = |offset| ring.0.get(start + offset);
+    let job = (
+        JOBS[word(0).as_smi()? as usize],
+        [word(1), word(2), word(3)],
+    );
+    ring.0.clear(start..start + WORDS, Value::ZERO);
+    Some(job)
 }
 
 /// Has the function called, without arguments, after the jobs that are queued already.
@@ -107,9 +138,6 @@ pub fn enqueue_call(isolate: &Isolate, function: impl Into<Value>) {
 
 /// Forgets the jobs that are waiting, and the rejections that have not been reported.
 pub fn discard(isolate: &Isolate) {
-    let ring = isolate.extension::<Ring>();
-    ring.head.set(0);
-    ring.count.set(0);
     isolate.set_root(Root::Microtasks, Value::ZERO);
     isolate.set_root(Root::RejectedPromises, Value::ZERO);
 }

@@ -111,6 +111,19 @@ fn round(number: f64) -> f64 {
 /// `max` from -∞, or `min` from +∞.
 #[inline]
 fn extreme(isolate: &mut Isolate, call: &Call, start: f64) -> JsResult<Value> {
+    if call.arguments.iter().all(|argument| argument.is_smi()) {
+        let integers = call
+            .arguments
+            .iter()
+            .filter_map(|argument| argument.as_smi());
+        if let Some(best) = if start < 0.0 {
+            integers.max()
+        } else {
+            integers.min()
+        } {
+            return Ok(Value::smi(best));
+        }
+    }
     let mut best = start;
     for argument in call.arguments {
         let number = argument.to_number(isolate)?;

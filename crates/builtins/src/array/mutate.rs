@@ -29,10 +29,7 @@ fn put_items(isolate: &mut Isolate, this: ArrayLike, start: u64, items: &[Value]
 
 pub fn push(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     if let Some(array) = writable_this(call) {
-        call.arguments
-            .iter()
-            .try_for_each(|&item| array.push(isolate, item))?;
-        return Ok(array.length());
+        return store::push_all(isolate, array, call.arguments).map(|()| array.length());
     }
     let this = ArrayLike::this(isolate, call)?;
     let length = checked_length(isolate, this.length + call.arguments.len() as u64)?;

@@ -55,9 +55,37 @@ pub fn append(isolate: &Isolate, target: Array, source: Array, range: Range<u32>
 
 #[inline]
 pub fn slice(isolate: &mut Isolate, source: Array, range: Range<u32>) -> JsResult<Array> {
-    let result = Array::with_capacity(isolate, source.elements_kind(), range.len() as u32)?;
+    let (kind, length) = (source.elements_kind(), range.len() as u32);
+    if !kind.is_double() {
+        isolate.reserve_memory(4 * range.len())?;
+        let store = source
+            .elements()
+            .expect::<FixedArray>()
+            .copy_with_length(isolate, range, length);
+        let shape = isolate.realm().array_shape(isolate, kind);
+        return Ok(Array::from_store(isolate, shape, store.into(), length));
+    }
+    let result = Array::with_capacity(isolate, kind, length)?;
     append(isolate, result, source, range);
     Ok(result)
+}
+
+#[inline]
+pub fn push_all(isolate: &mut Isolate, array: Array, items: &[Value]) -> JsResult<()> {
+    let (length, kind) = (array.len(), array.elements_kind());
+    if kind.packed() != ElementsKind::PackedAny {
+        array.widen_elements(isolate, kind_with(kind, items));
+    }
+    array.reserve_elements(isolate, length + items.len() as u32)?;
+    let store = array.elements().cast::<FixedArray>();
+    for (index, &item) in (length..).zip(items) {
+        match store {
+            Some(store) => store.set(index, item),
+            None => array.set_fast_element(isolate, index, item),
+        }
+    }
+    set_length(array, length + items.len() as u32);
+    Ok(())
 }
 
 /// A copy with undefined for the holes.

@@ -9,8 +9,9 @@ use upshift_runtime::*;
 
 use super::revive::Record;
 use super::syntax_error::{described, unexpected};
-use super::text::Unit;
+use super::text::{Unit, is_special};
 
+const FIRST_MEMBERS: usize = 48;
 const GUESS_BITS: u32 = 8;
 /// Integers with no more digits are exact as doubles, and so are powers of ten this high.
 const EXACT_DIGITS: usize = 15;
@@ -37,9 +38,10 @@ struct Parser<'a, U, const RECORDS: bool> {
 
 impl<'a, U: Unit, const RECORDS: bool> Parser<'a, U, RECORDS> {
     fn run(text: Vec<U>, isolate: &mut Isolate) -> JsResult<Value> {
+        let members = List::with_capacity(isolate, text.len().min(FIRST_MEMBERS) as u32)?;
         let no_guesses = || FixedArray::filled(isolate, 1 << GUESS_BITS, Value::ZERO);
         let mut parser = Parser::<U, RECORDS> {
-            members: List::new(isolate),
+            members,
             guesses: isolate.realm().cached(Cached::JsonShapes, no_guesses),
             isolate,
             text: &text,
@@ -228,9 +230,14 @@ impl<'a, U: Unit, const RECORDS: bool> Parser<'a, U, RECORDS> {
     fn guessed_key(&mut self, shape: Shape, index: u32) -> Option<Value> {
         let key = (index < shape.property_count().into()).then(|| shape.owner(index).key())?;
         let rest = &self.text[self.position + 1..];
-        let length = U::plain_length(rest);
-        let is_same = rest.get(length)?.byte() == b'"'
-            && U::wrap(&rest[..length]) == key.cast::<Flat>()?.units(self.isolate);
+        let Units::Latin1(spelling) = key.cast::<Flat>()?.units(self.isolate) else {
+            return None;
+        };
+        let length = spelling.len();
+        // Keys are short, so this beats a call to compare them.
+        let is_plainly =
+            |(&unit, &byte): (&U, &u8)| unit == byte.into() && !is_special(byte.into());
+        let is_same = rest.get(length)?.byte() == b'"' && rest.iter().zip(spelling).all(is_plainly);
         is_same.then(|| {
             self.position += length + 2;
             key

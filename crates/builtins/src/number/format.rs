@@ -40,17 +40,33 @@ fn fixed_small(number: f64, places: usize) -> Option<String> {
     Some(text)
 }
 
+/// Writes the digits at the end of the buffer, which starts full of zero digits.
 #[inline]
-fn small_integer(mut integer: u64, radix: u32, least_digits: usize) -> String {
-    let (mut buffer, mut count) = ([0; 64], 0);
-    while integer > 0 || count < least_digits {
-        buffer[count] =
-            b"0123456789abcdefghijklmnopqrstuvwxyz"[(integer % u64::from(radix)) as usize];
-        (integer, count) = (integer / u64::from(radix), count + 1);
+pub fn integer_digits(
+    buffer: &mut [u8; 64],
+    mut integer: u64,
+    radix: u32,
+    least_digits: usize,
+) -> &[u8] {
+    let (mut start, radix) = (buffer.len(), u64::from(radix));
+    while integer > 0 {
+        // Division by a variable is slow, and the usual radices need none.
+        let quotient = match radix {
+            10 => integer / 10,
+            _ if radix.is_power_of_two() => integer >> radix.trailing_zeros(),
+            _ => integer / radix,
+        };
+        start -= 1;
+        buffer[start] =
+            b"0123456789abcdefghijklmnopqrstuvwxyz"[(integer - quotient * radix) as usize];
+        integer = quotient;
     }
-    let mut text = String::with_capacity(count + 2);
-    text.extend(buffer[..count].iter().rev().map(|&digit| char::from(digit)));
-    text
+    &buffer[start.min(buffer.len() - least_digits)..]
+}
+
+fn small_integer(integer: u64, radix: u32, least_digits: usize) -> String {
+    let mut buffer = [b'0'; 64];
+    String::from_utf8_lossy(integer_digits(&mut buffer, integer, radix, least_digits)).into_owned()
 }
 
 pub fn fixed(number: f64, places: usize) -> String {

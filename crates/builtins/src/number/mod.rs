@@ -115,6 +115,11 @@ fn to_string(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
         radix if radix == 10 || !number.is_finite() => {
             Ok(JsString::from_number(isolate, number).into())
         }
+        radix if f64::from(number as u32) == number => {
+            let mut buffer = [b'0'; 64];
+            let digits = format::integer_digits(&mut buffer, number as u64, radix, 1);
+            Ok(JsString::from_units(isolate, Units::Latin1(digits)).into())
+        }
         radix => signed(isolate, number, |magnitude| {
             format::in_radix(magnitude, radix)
         }),

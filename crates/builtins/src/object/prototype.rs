@@ -61,6 +61,9 @@ fn property_is_enumerable(isolate: &mut Isolate, call: &Call) -> JsResult<Value>
 }
 
 fn builtin_tag(isolate: &Isolate, value: Value) -> JsResult<PropertyKey> {
+    if value.instance_type() == Some(InstanceType::Object) && !value.is_callable() {
+        return Ok(names::TAG_OBJECT);
+    }
     let primitive = value.cast().map_or(value, Wrapper::value);
     Ok(match value.instance_type() {
         _ if value.is_array(isolate)? => names::TAG_ARRAY,
@@ -83,6 +86,16 @@ pub fn to_string(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
         _ => {}
     }
     let builtin = builtin_tag(isolate, call.this)?;
+    // Only a getter for the tag could tell a primitive from its wrapper.
+    let prototype = call
+        .this
+        .primitive_prototype()
+        .map(|prototype| isolate.intrinsic(prototype));
+    if prototype.is_some_and(|prototype| {
+        prototype.surely_lacks(isolate, names::SYMBOL_TO_STRING_TAG.name())
+    }) {
+        return Ok(builtin.to_value(isolate));
+    }
     let object = call.this.to_object(isolate)?;
     let Some(tag) = object
         .get(isolate, names::SYMBOL_TO_STRING_TAG)?

@@ -265,6 +265,12 @@ impl Builder<'_> {
     }
 
     pub(super) fn power(&mut self, base: Value, exponent: Value) -> Value {
+        if let (Some(base), Some(exponent)) = (self.as_number(base), self.as_number(exponent))
+            && exponent.is_finite()
+            && !base.powf(exponent).is_nan()
+        {
+            return self.float64(base.powf(exponent));
+        }
         if self.as_number(exponent) == Some(2.0) {
             return self.float(FloatOp::Multiply, base, base);
         }

@@ -65,7 +65,7 @@ impl Builder<'_> {
                     false,
                 )
             }
-            _ => return Ok(None),
+            _ => return self.library_call(holder, name, call),
         }))
     }
 
@@ -172,7 +172,12 @@ impl Builder<'_> {
         Ok(result.expect("there is an argument"))
     }
 
-    fn character(&mut self, string: Value, index: Value, as_string: bool) -> Flow<Value> {
+    pub(super) fn character(
+        &mut self,
+        string: Value,
+        index: Value,
+        as_string: bool,
+    ) -> Flow<Value> {
         self.check_class(string, Class::String)?;
         let index = self.checked_index(index, self.failures() > 0)?;
         let length = self.load_length(string, layout::String::length, Alias::FixedLength);

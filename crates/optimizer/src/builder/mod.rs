@@ -28,6 +28,7 @@ mod integers;
 mod intrinsics;
 mod iteration;
 mod knowledge;
+mod library;
 mod loops;
 mod memory;
 mod merges;

@@ -425,9 +425,10 @@ impl Builder<'_> {
         }
     }
 
-    pub(super) fn typed_array_length(&mut self, array: Value) -> Flow<Value> {
+    /// For a view whose buffer is in the field at this offset.
+    pub(super) fn check_attached(&mut self, view: Value, offset: i32) -> Flow {
         if self.heap.has_detached_buffers() {
-            let buffer = self.load_immutable(array, layout::TypedArray::buffer);
+            let buffer = self.load_immutable(view, offset);
             let flags = self.load(
                 buffer,
                 Access::new(
@@ -445,6 +446,11 @@ impl Builder<'_> {
         } else {
             self.heap.assume(Fact::NoDetachedBuffers);
         }
+        Ok(())
+    }
+
+    pub(super) fn typed_array_length(&mut self, array: Value) -> Flow<Value> {
+        self.check_attached(array, layout::TypedArray::buffer)?;
         let length = self.load(
             array,
             Access::new(

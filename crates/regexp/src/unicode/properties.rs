@@ -1,6 +1,8 @@
 //! The properties that `\p{…}` names. Names match exactly, with no loose spelling.
 
+use std::collections::VecDeque;
 use std::ops::RangeInclusive;
+use std::sync::{Mutex, PoisonError};
 
 use icu_properties::props::{
     BasicEmoji, GeneralCategory, GeneralCategoryGroup, IdContinue, IdStart, Script,
@@ -26,8 +28,22 @@ fn general_category(name: &str) -> Option<CharacterSet> {
     ))
 }
 
-/// The code points of `\p{text}`.
+/// The code points of `\p{text}`. Finding them can take a pass over all of Unicode, and a pattern
+/// is parsed more than once, so the last few are kept.
 pub fn code_points(text: &str) -> Option<CharacterSet> {
+    const MOST_KEPT: usize = 32;
+    static KEPT: Mutex<VecDeque<(String, CharacterSet)>> = Mutex::new(VecDeque::new());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, set)) = kept.iter().find(|(known, _)| known == text) {
+        return Some(set.clone());
+    }
+    let set = find_code_points(text)?;
+    kept.truncate(MOST_KEPT - 1);
+    kept.push_front((text.into(), set.clone()));
+    Some(set)
+}
+
+fn find_code_points(text: &str) -> Option<CharacterSet> {
     let Some((name, value)) = text.split_once('=') else {
         return lone_property(text);
     };

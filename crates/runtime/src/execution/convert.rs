@@ -114,7 +114,10 @@ impl Value {
 
     #[inline]
     pub fn to_length(self, isolate: &mut Isolate) -> JsResult<u64> {
-        Ok((self.to_integer(isolate)? as u64).min(MAX_SAFE_INTEGER))
+        match self.as_smi() {
+            Some(integer) => Ok(integer.max(0) as u64),
+            None => Ok((self.to_integer(isolate)? as u64).min(MAX_SAFE_INTEGER)),
+        }
     }
 
     /// ToIndex, which throws a RangeError with this message.
@@ -135,12 +138,13 @@ impl Value {
         length: u64,
         if_undefined: u64,
     ) -> JsResult<u64> {
-        if self.is_undefined() {
-            return Ok(if_undefined);
-        }
-        let integer = self.to_integer(isolate)?;
-        Ok(if integer < 0.0 {
-            length.saturating_sub(-integer as u64)
+        let integer = match self.as_smi() {
+            Some(integer) => integer.into(),
+            None if self.is_undefined() => return Ok(if_undefined),
+            None => self.to_integer(isolate)? as i64,
+        };
+        Ok(if integer < 0 {
+            length.saturating_sub(integer.unsigned_abs())
         } else {
             length.min(integer as u64)
         })
@@ -201,11 +205,12 @@ impl Value {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn to_object(self, isolate: &Isolate) -> JsResult<Object> {
-        if let Some(object) = self.as_object() {
-            return Ok(object);
-        }
+        self.as_object().map_or_else(|| self.wrap(isolate), Ok)
+    }
+
+    fn wrap(self, isolate: &Isolate) -> JsResult<Object> {
         match self.primitive_prototype() {
             Some(prototype) => Ok(*Wrapper::with_prototype(
                 isolate,

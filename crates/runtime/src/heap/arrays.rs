@@ -138,10 +138,27 @@ impl FixedArray {
             return Self::empty(isolate);
         }
         let array: Self = isolate.allocate_with_tail(values.len() as u32, Generation::Young);
+        // It is young, so it needs no barrier.
         for (index, value) in (0..).zip(values) {
-            array.set(index, value);
+            write(
+                array,
+                item_offset::<Self>(index, array.length()),
+                value.tagged().0,
+            );
         }
         array
+    }
+
+    /// A young array of `length` items: a range of this one's, and then holes.
+    #[inline]
+    pub fn copy_with_length(self, isolate: &Isolate, range: Range<u32>, length: u32) -> Self {
+        if length == 0 {
+            return Self::empty(isolate);
+        }
+        let copy: Self = isolate.allocate_with_tail(length, Generation::Young);
+        copy.clear(range.len() as u32..length, Value::HOLE);
+        move_items(copy, 0, self, range);
+        copy
     }
 
     /// Fills a range with a Smi or an oddball.

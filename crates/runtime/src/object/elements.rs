@@ -131,12 +131,14 @@ impl Object {
 
     pub(super) fn resize_store(self, isolate: &Isolate, capacity: u32) {
         self.invalidate_layout(isolate);
-        let store = new_store(isolate, self.elements_kind(), capacity);
         let kept = 0..self.fast_bound().min(capacity).min(self.capacity());
-        match store.cast::<DoubleArray>() {
-            _ if kept.is_empty() => {}
-            Some(doubles) => doubles.copy_from(0, self.elements().expect(), kept),
-            None => FixedArray::assume(store).copy_from(0, self.elements().expect(), kept),
+        if !self.elements_kind().is_double() {
+            let old = FixedArray::assume(self.elements());
+            return self.set_elements(old.copy_with_length(isolate, kept, capacity).into());
+        }
+        let store = new_store(isolate, self.elements_kind(), capacity);
+        if !kept.is_empty() {
+            DoubleArray::assume(store).copy_from(0, self.elements().expect(), kept);
         }
         self.set_elements(store);
     }

@@ -248,6 +248,10 @@ fn function_shape(
         extra_words,
         ..Blueprint::new(InstanceType::Function).flags(ShapeFlags::CALLABLE | constructor)
     };
+    with_computed_properties(isolate, prototype, blueprint)
+}
+
+fn with_computed_properties(isolate: &Isolate, prototype: Value, blueprint: Blueprint) -> Shape {
     let computed =
         |key: PropertyKey| Edge::Property(key.name(), Details::CONFIGURABLE | Details::VIRTUAL);
     Shape::root(isolate, prototype, blueprint)
@@ -400,6 +404,52 @@ impl Function {
             isolate.invalidate(Fact::Prototype(info.as_value().tagged()));
         }
         write(self, layout::Constructor::prototype, value);
+    }
+}
+
+impl BoundFunction {
+    /// The shape for binding a function that still has the `length`, `name` and prototype that it
+    /// was made with. The first two can then be worked out when they are read, as few ever are.
+    #[inline]
+    pub fn lazy_shape(isolate: &Isolate, target: Object) -> Option<Shape> {
+        let (realm, shape) = (isolate.realm(), target.shape());
+        let is_computed = |index, key: PropertyKey| {
+            let owner = shape.owner(index);
+            owner.name() == key.name() && owner.details().contains(Details::VIRTUAL)
+        };
+        let is_untouched = shape.instance_type() == InstanceType::Function
+            && realm.is_intrinsic(shape.prototype(), Intrinsic::FunctionPrototype)
+            && shape.property_count() >= 2
+            && is_computed(0, names::LENGTH)
+            && is_computed(1, names::NAME);
+        let flags = shape.flags() & (ShapeFlags::CALLABLE | ShapeFlags::CONSTRUCTOR);
+        let which = match shape.has(ShapeFlags::CONSTRUCTOR) {
+            true => Cached::BoundConstructor,
+            false => Cached::BoundFunction,
+        };
+        let blueprint = Blueprint::new(InstanceType::BoundFunction).flags(flags);
+        is_untouched.then(|| {
+            realm.cached(which, || {
+                with_computed_properties(isolate, shape.prototype(), blueprint)
+            })
+        })
+    }
+
+    pub(super) fn virtual_value(self, isolate: &Isolate, name: Name) -> Value {
+        let inner = self
+            .target()
+            .expect::<Function>()
+            .virtual_value(isolate, name);
+        match inner.as_smi() {
+            Some(length) => Value::smi((length - self.arguments().length() as i32).max(0)),
+            None => {
+                let prefix: JsString = names::BOUND_PREFIX.to_value(isolate).expect();
+                // A name is part of a source, which is longer than the prefix makes it.
+                prefix
+                    .concatenate(isolate, inner.expect())
+                    .map_or(inner, Value::from)
+            }
+        }
     }
 }
 

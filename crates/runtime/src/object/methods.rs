@@ -316,6 +316,19 @@ impl Object {
         key: PropertyKey,
         receiver: Value,
     ) -> JsResult<Value> {
+        match key.as_name().and_then(|name| self.try_get(isolate, name)) {
+            Some(value) => Ok(value),
+            None => self.get_by_any_means(isolate, key, receiver),
+        }
+    }
+
+    #[inline(never)]
+    fn get_by_any_means(
+        self,
+        isolate: &mut Isolate,
+        key: PropertyKey,
+        receiver: Value,
+    ) -> JsResult<Value> {
         match self.find_inherited(isolate, key)? {
             Found::Property(_, property) => property.read(isolate, receiver),
             Found::Exotic(object, exotic) => exotic.get(isolate, object, key, receiver),

@@ -1,13 +1,13 @@
 //! An object's own named properties, in whichever mode it is. Nothing here runs a script or checks
 //! attributes.
 
-use upshift_abi::{Details, InstanceType, ShapeFlags};
+use upshift_abi::{Details, ElementsKind, InstanceType, ShapeFlags};
 
 use super::dictionary::{Entry, Table};
 use super::transition::Edge;
 use crate::{
-    Array, Function, HeapType, Isolate, Name, Object, PropertyCell, PropertyKey, Shape, Value,
-    names,
+    Array, Dictionary, Function, HeapType, Isolate, Name, Object, PropertyCell, PropertyKey, Shape,
+    Value, names,
 };
 
 /// An object with more properties than this is taken for a singleton, such as a library's exports.
@@ -49,6 +49,53 @@ impl Object {
         Some((place, shape.effective_details(isolate, name, details)))
     }
 
+    /// Get, if all that it meets is ordinary objects and then a stored value or the chain's end.
+    #[inline(always)]
+    pub(crate) fn try_get(self, isolate: &Isolate, name: Name) -> Option<Value> {
+        self.try_find_stored(isolate, name).map(Value::or_undefined)
+    }
+
+    /// Whether it is certain that neither the object nor any prototype has the property.
+    #[inline]
+    pub fn surely_lacks(self, isolate: &Isolate, name: Name) -> bool {
+        self.try_find_stored(isolate, name)
+            .is_some_and(Value::is_hole)
+    }
+
+    /// The hole if the property is absent.
+    #[inline(always)]
+    fn try_find_stored(mut self, isolate: &Isolate, name: Name) -> Option<Value> {
+        loop {
+            let shape = self.shape();
+            if shape.elements_byte() > ElementsKind::Dictionary as u8
+                || shape.has(ShapeFlags::EXOTIC)
+            {
+                return None;
+            }
+            if shape.is_dictionary() {
+                let dictionary = Dictionary::assume(self.properties());
+                if let Some(entry) = dictionary.find(name.0) {
+                    let value = dictionary.value_at(entry);
+                    let value = match dictionary.details_at(entry) & Details::INDIRECT {
+                        details if details.is_empty() => value,
+                        Details::IN_CELL => PropertyCell::assume(value).value(),
+                        _ => return None,
+                    };
+                    return (!value.is_hole()).then_some(value);
+                }
+            } else if let Some(owner) = shape.find(isolate, name) {
+                let is_stored = !owner.details().intersects(Details::INDIRECT);
+                return is_stored.then(|| self.field_value(isolate, owner));
+            }
+            match shape.prototype() {
+                prototype if prototype.is_null() || name.is_private(isolate) => {
+                    return Some(Value::HOLE);
+                }
+                prototype => self = Self::assume(prototype),
+            }
+        }
+    }
+
     /// The value, or the `AccessorPair`.
     #[inline]
     pub(crate) fn read_named(
@@ -85,9 +132,10 @@ impl Object {
     }
 
     fn virtual_value(self, isolate: &Isolate, name: Name) -> Value {
-        match self.cast::<Array>() {
-            Some(array) => array.length(),
-            None => self
+        match (self.cast::<Array>(), self.cast::<crate::BoundFunction>()) {
+            (Some(array), _) => array.length(),
+            (_, Some(bound)) => bound.virtual_value(isolate, name),
+            _ => self
                 .as_value()
                 .expect::<Function>()
                 .virtual_value(isolate, name),

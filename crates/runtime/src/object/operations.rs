@@ -114,7 +114,8 @@ impl Object {
 
 impl Value {
     /// The prototype of a primitive that is neither null nor undefined.
-    pub(crate) fn primitive_prototype(self) -> Option<Intrinsic> {
+    #[inline]
+    pub fn primitive_prototype(self) -> Option<Intrinsic> {
         match self.variant() {
             Variant::Boolean(_) => Some(Intrinsic::BooleanPrototype),
             Variant::Number(_) => Some(Intrinsic::NumberPrototype),

@@ -82,6 +82,10 @@ impl DataView {
         view.set_byte_offset(byte_offset);
         view.set_byte_length(byte_length.unwrap_or(0));
         view.set_tracks_length(byte_length.is_none().into());
+        if let Some(length) = byte_length.filter(|_| !buffer.is_resizable()) {
+            view.set_data(buffer.data() + byte_offset);
+            view.set_fixed_length(length.min(upshift_abi::SMI_MAX as usize) as u32);
+        }
         view
     }
 

@@ -39,6 +39,8 @@ pub enum Cached {
     RegExpResult,
     RegExpLastMatch,
     Promise,
+    BoundFunction,
+    BoundConstructor,
     Last,
 }
 
@@ -97,10 +99,15 @@ impl Realm {
 
     #[inline(always)]
     fn cached_at<T: HeapType>(self, index: u32, make: impl FnOnce() -> T) -> T {
-        if self.shapes().get(index).is_smi() {
-            self.shapes().set(index, make().into());
+        #[cold]
+        #[inline(never)]
+        fn fill<T: HeapType>(realm: Realm, index: u32, make: impl FnOnce() -> T) -> T {
+            let made = make();
+            realm.shapes().set(index, made.into());
+            made
         }
-        self.shapes().get(index).expect()
+        let known = self.shapes().get(index).cast();
+        known.unwrap_or_else(|| fill(self, index, make))
     }
 
     /// The shape of a plain array with a fast kind of elements.
@@ -166,12 +173,19 @@ impl Realm {
 
 impl Isolate {
     /// The realm of the running function. Calls do not track it, since most programs have one.
-    #[inline]
+    #[inline(always)]
     pub fn realm(&self) -> Realm {
         let entered = Realm::assume(self.root(Root::EnteredRealm));
-        if self.realm_count.get() == 1
-            || self.realm_entered_at.get() == self.cage_word::<usize>(cage::EXIT_FRAME)
-        {
+        if self.realm_count.get() == 1 {
+            entered
+        } else {
+            self.running_realm(entered)
+        }
+    }
+
+    #[inline(never)]
+    fn running_realm(&self, entered: Realm) -> Realm {
+        if self.realm_entered_at.get() == self.cage_word::<usize>(cage::EXIT_FRAME) {
             return entered;
         }
         self.running_site().map_or(entered, |site| site.realm())

@@ -82,8 +82,7 @@ impl<'a> Units<'a> {
     #[inline(always)]
     pub(super) fn copy_to_latin1(self, target: &mut [u8]) {
         match self {
-            Self::Latin1([byte]) => target[0] = *byte,
-            Self::Latin1(bytes) => target.copy_from_slice(bytes),
+            Self::Latin1(bytes) => copy_bytes(target, bytes),
             Self::Utf16(units) => target
                 .iter_mut()
                 .zip(units)
@@ -100,6 +99,26 @@ impl<'a> Units<'a> {
                 .for_each(|(unit, &byte)| *unit = byte.into()),
             Self::Utf16(units) => target.copy_from_slice(units),
         }
+    }
+}
+
+/// Most strings are so short that two moves, which may overlap, beat a call.
+#[inline(always)]
+fn copy_bytes(target: &mut [u8], source: &[u8]) {
+    #[inline(always)]
+    fn copy_ends<const WIDTH: usize>(target: &mut [u8], source: &[u8]) {
+        let last = source.len() - WIDTH;
+        target[..WIDTH].copy_from_slice(&source[..WIDTH]);
+        target[last..].copy_from_slice(&source[last..]);
+    }
+    assert_eq!(target.len(), source.len());
+    match source.len() {
+        0 => {}
+        1 => target[0] = source[0],
+        2..4 => copy_ends::<2>(target, source),
+        4..8 => copy_ends::<4>(target, source),
+        8..=16 => copy_ends::<8>(target, source),
+        _ => target.copy_from_slice(source),
     }
 }
 
