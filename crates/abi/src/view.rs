@@ -29,6 +29,8 @@ pub enum Fact {
     Prototype(Tagged),
     /// No `ArrayBuffer` has been detached.
     NoDetachedBuffers,
+    /// No object passes for undefined, as `document.all` does.
+    NoUndetectableObjects,
 }
 
 /// Shapes that each realm has. The in-object properties are named in order.
@@ -92,6 +94,8 @@ pub trait HeapView {
     fn arguments_values(&self, realm: Tagged) -> (Tagged, Tagged);
 
     fn has_detached_buffers(&self) -> bool;
+
+    fn has_undetectable_objects(&self) -> bool;
 
     /// The contents of a string, for printing.
     fn text(&self, string: Tagged) -> String;

@@ -3,7 +3,7 @@
 //! A value is taken to be live from its definition to its last use, or to the end of any loop that
 //! uses it but does not define it. That is less exact than data flow, and takes two sweeps.
 
-use upshift_ir::{BlockId, Callee, Condition, Conversion, Effects, Graph, Op, Value};
+use upshift_ir::{BlockId, Condition, Conversion, Effects, Graph, Op, Value};
 
 /// Operations take even positions. A frame state is read at the odd one after its operation, since
 /// it must survive the writing of the result.
@@ -250,7 +250,7 @@ impl Schedule {
                         index == 2 && matches!(operation.op, Op::Load(_) | Op::Store(..));
                     if !is_owner {
                         uses.push((input_id as u32, position));
-                        self.needs_address[input_id] |= needs_address(operation.op, index);
+                        self.needs_address[input_id] |= needs_address(graph, value, index);
                     }
                 }
             }
@@ -335,17 +335,25 @@ fn is_bare(graph: &Graph, id: BlockId) -> bool {
     }
 }
 
-fn needs_address(op: Op, input: usize) -> bool {
+fn needs_address(graph: &Graph, user: Value, input: usize) -> bool {
+    let op = graph.operation(user).op;
     match op {
-        Op::Test(condition, _)
-        | Op::TestBit(condition, _)
-        | Op::Guard(condition, ..)
-        | Op::Branch(condition) => !matches!(
-            condition,
-            Condition::Word32(_) | Condition::IsSmi | Condition::IsNullish
+        Op::Load(_) | Op::Store(..) => {
+            // An address has room for the cage and one more register.
+            let index = graph.inputs(user)[1];
+            input == 0 && index.is_some() && !matches!(graph.as_int32(index), Some(0..0x1_0000))
+        }
+        Op::AllocateFolded(..) => input == 0,
+        Op::Convert(Conversion::UntagSmi) | Op::Allocate(..) => false,
+        _ => !matches!(
+            op.condition(),
+            Some(
+                Condition::Word32(_)
+                    | Condition::IsSmi
+                    | Condition::IsNullish
+                    | Condition::HasShape(_)
+                    | Condition::Is { .. }
+            )
         ),
-        Op::Store(..) | Op::AllocateFolded(..) => input == 0,
-        Op::Convert(Conversion::UntagSmi) | Op::Allocate(..) | Op::Call(Callee::Math(_)) => false,
-        _ => true,
     }
 }

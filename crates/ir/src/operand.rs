@@ -83,6 +83,8 @@ pub enum CheckedOp {
     Add,
     Subtract,
     Multiply,
+    /// It gives 0 for -0.
+    MultiplyLoosely,
     Divide,
     Remainder,
 }
@@ -93,7 +95,7 @@ impl CheckedOp {
         match self {
             Self::Add => IntegerOp::Add,
             Self::Subtract => IntegerOp::Subtract,
-            Self::Multiply => IntegerOp::Multiply,
+            Self::Multiply | Self::MultiplyLoosely => IntegerOp::Multiply,
             Self::Divide => IntegerOp::Divide,
             Self::Remainder => IntegerOp::Remainder,
         }
@@ -199,7 +201,10 @@ pub enum Condition {
     IsSmi,
     /// Exactly null or undefined.
     IsNullish,
-    IsTruthy,
+    /// Without `may_be_undetectable`, every object is.
+    IsTruthy {
+        may_be_undetectable: bool,
+    },
     /// (left, right, feedback slot), where both are strings.
     SameString,
     /// The same for any two values.

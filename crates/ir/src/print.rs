@@ -166,6 +166,7 @@ impl Printer<'_> {
                 format!("HasShape {}", names.join(" "))
             }
             Condition::Is { class, .. } => format!("Is {class:?}"),
+            Condition::IsTruthy { .. } => "IsTruthy".into(),
             condition => format!("{condition:?}"),
         }
     }

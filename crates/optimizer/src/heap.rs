@@ -59,6 +59,15 @@ impl<'a> Heap<'a> {
         is_valid
     }
 
+    /// If there are none, the code comes to rely on that.
+    pub fn may_have_undetectable_objects(&mut self) -> bool {
+        let has_any = self.has_undetectable_objects();
+        if !has_any {
+            self.assume(Fact::NoUndetectableObjects);
+        }
+        has_any
+    }
+
     pub fn word(&self, object: Tagged, offset: i32) -> u32 {
         self.read(object, offset, 4) as u32
     }
@@ -98,6 +107,10 @@ impl<'a> Heap<'a> {
 
     pub fn is_object(&self, value: Tagged) -> bool {
         !value.is_smi() && self.shape_of(value).0 >= immortal::OBJECT_SHAPES_START
+    }
+
+    pub fn is_self_hosted(&self, site: Tagged) -> bool {
+        self.half_word(site, layout::ClosureSite::flags) & layout::site_flags::SELF_HOSTED != 0
     }
 
     pub fn is_length_key(&self, key: Tagged) -> bool {

@@ -83,7 +83,7 @@ pub fn exact_range(op: CheckedOp, left: Range, right: Range) -> Range {
     match op {
         CheckedOp::Add => left.plus(right),
         CheckedOp::Subtract => left.minus(right),
-        CheckedOp::Multiply => left.times(right),
+        CheckedOp::Multiply | CheckedOp::MultiplyLoosely => left.times(right),
         CheckedOp::Divide if right.min >= 0 => left.union(Range::only(0)),
         CheckedOp::Divide => Range::new(-magnitude(left), magnitude(left)),
         CheckedOp::Remainder => {
@@ -184,7 +184,7 @@ pub fn compare(comparison: Comparison, left: Range, right: Range) -> Option<bool
 pub fn cannot_fail(op: CheckedOp, left: Range, right: Range) -> bool {
     exact_range(op, left, right).is_within(Range::INT32)
         && match op {
-            CheckedOp::Add | CheckedOp::Subtract => true,
+            CheckedOp::Add | CheckedOp::Subtract | CheckedOp::MultiplyLoosely => true,
             CheckedOp::Multiply => !(left.has(0) && right.min < 0 || right.has(0) && left.min < 0),
             CheckedOp::Divide => false,
             CheckedOp::Remainder => left.min >= 0 && right.min > 0,

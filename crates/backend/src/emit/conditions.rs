@@ -26,15 +26,16 @@ pub enum Question {
     Float(FloatCondition, FloatRegister, FloatOperand),
     IsHole(FloatRegister),
     IsNullish(Operand),
-    IsTruthy(Register),
+    IsTruthy(Register, bool),
     Equal {
         left: Register,
         right: Register,
         slot: Place,
         are_strings: bool,
     },
-    Is(Register, Class, bool),
-    HasShape(Register, ShapeSet),
+    /// With the address of the shape.
+    Is(Register, Address, Class, bool),
+    HasShape(Address, ShapeSet),
 }
 
 /// Where to go for each answer. One of them is just after the question's code.
@@ -79,7 +80,9 @@ impl Generator<'_> {
             }
             Ir::Float64IsHole => Question::IsHole(self.float_register(inputs[0])),
             Ir::IsNullish => Question::IsNullish(self.operand(inputs[0])),
-            Ir::IsTruthy => Question::IsTruthy(self.register(inputs[0])),
+            Ir::IsTruthy {
+                may_be_undetectable,
+            } => Question::IsTruthy(self.register(inputs[0]), may_be_undetectable),
             Ir::SameString | Ir::StrictlyEqual => Question::Equal {
                 left: self.register(inputs[0]),
                 right: self.register(inputs[1]),
@@ -87,9 +90,18 @@ impl Generator<'_> {
                 are_strings: condition == Ir::SameString,
             },
             Ir::Is { class, may_be_smi } => {
-                Question::Is(self.register(inputs[0]), class, may_be_smi)
+                let value = self.register(inputs[0]);
+                Question::Is(
+                    value,
+                    self.field_of(inputs[0], value, layout::SHAPE),
+                    class,
+                    may_be_smi,
+                )
             }
-            Ir::HasShape(set) => Question::HasShape(self.register(inputs[0]), set),
+            Ir::HasShape(set) => {
+                let object = self.register(inputs[0]);
+                Question::HasShape(self.field_of(inputs[0], object, layout::SHAPE), set)
+            }
         }
     }
 
@@ -117,6 +129,10 @@ impl Generator<'_> {
                     condition.negated()
                 };
                 self.masm.compare_set_f64(condition, to, left, right);
+            }
+            Question::Bits(test, value, mask) => {
+                let test = if outcome { test } else { test.negated() };
+                self.masm.test_set(test, W32, to, value, mask);
             }
             _ => {
                 let done = self.masm.new_label();
@@ -172,7 +188,9 @@ impl Generator<'_> {
                 self.masm.or(W32, SCRATCH, value, NULL.0 ^ UNDEFINED.0);
                 self.decide(Equal, SCRATCH, NULL.0 | UNDEFINED.0, answers);
             }
-            Question::IsTruthy(value) => self.decide_truthy(value, answers),
+            Question::IsTruthy(value, may_be_undetectable) => {
+                self.decide_truthy(value, may_be_undetectable, answers)
+            }
             Question::Equal {
                 left,
                 right,
@@ -181,7 +199,7 @@ impl Generator<'_> {
             } => {
                 self.decide_equal(left, right, slot, are_strings, answers);
             }
-            Question::Is(value, class, may_be_smi) => {
+            Question::Is(value, shape, class, may_be_smi) => {
                 if may_be_smi {
                     let is_number =
                         matches!(class, Class::Number | Class::TypeOf(TypeName::Number));
@@ -193,15 +211,15 @@ impl Generator<'_> {
                         if is_number { yes } else { no },
                     );
                 }
-                self.decide_class(value, class, answers);
+                self.decide_class(value, shape, class, answers);
             }
-            Question::HasShape(object, set) => {
+            Question::HasShape(shape, set) => {
                 let (last, others) = self
                     .graph
                     .shapes(set)
                     .split_last()
                     .expect("a set has a shape");
-                let mut shape = Operand::from(field(object, layout::SHAPE));
+                let mut shape = Operand::from(shape);
                 if !others.is_empty() {
                     self.masm.mov(W32, SCRATCH, shape);
                     shape = SCRATCH.into();
@@ -252,8 +270,7 @@ impl Generator<'_> {
         self.decide_bits(test, W8, bits.into(), flags.bits().into(), answers);
     }
 
-    fn decide_class(&mut self, object: Register, class: Class, answers: Answers) {
-        let shape = field(object, layout::SHAPE);
+    fn decide_class(&mut self, object: Register, shape: Address, class: Class, answers: Answers) {
         let instance_type = match class {
             Class::Number | Class::TypeOf(TypeName::Number) => InstanceType::HeapNumber,
             Class::TypeOf(TypeName::Boolean) => InstanceType::Boolean,
@@ -320,7 +337,7 @@ impl Generator<'_> {
         }
     }
 
-    fn decide_truthy(&mut self, value: Register, answers: Answers) {
+    fn decide_truthy(&mut self, value: Register, may_be_undetectable: bool, answers: Answers) {
         let Answers { yes, no, .. } = answers;
         let primitive = self.slow_path(move |generator| {
             let masm = &mut generator.masm;
@@ -353,7 +370,11 @@ impl Generator<'_> {
         self.masm.load(W32, SCRATCH, field(value, layout::SHAPE));
         self.masm
             .branch(Below, W32, SCRATCH, OBJECT_SHAPES_START, primitive);
-        self.decide_flags(Test::Zero, ShapeFlags::UNDETECTABLE, answers);
+        if may_be_undetectable {
+            self.decide_flags(Test::Zero, ShapeFlags::UNDETECTABLE, answers);
+        } else if !answers.falls_to_yes {
+            self.masm.jump(yes);
+        }
     }
 
     fn decide_equal(

@@ -5,7 +5,7 @@ use upshift_abi::translation::VirtualKind;
 use upshift_abi::{HOLE_NAN, InstanceType, POINTER_TAG, ShapeFlags, Tagged, immortal, layout};
 use upshift_gc::layout as gc;
 use upshift_ir::{
-    Access, Barrier, Callee, Constant, MemoryType, Representation, Value, allocation_layout,
+    Access, Barrier, Callee, Constant, MemoryType, Op, Representation, Value, allocation_layout,
 };
 use upshift_masm::Condition::*;
 use upshift_masm::*;
@@ -16,7 +16,30 @@ use crate::allocator::Units;
 use crate::allocator::moves::Place;
 
 impl Generator<'_> {
+    /// Whether a value is a slot of the heap as it was loaded. That saves adding the cage's base
+    /// for uses that can do it as part of their address.
+    fn is_compressed(&self, value: Value) -> bool {
+        matches!(self.graph.op(value), Some(Op::Load(access)) if access.memory == MemoryType::Tagged)
+            && !self.schedule.needs_address(value)
+    }
+
+    /// A field of a value that is in this register.
+    pub(super) fn field_of(&self, value: Value, register: Register, offset: i32) -> Address {
+        if self.is_compressed(value) {
+            field_in_cage(register, offset)
+        } else {
+            field(register, offset)
+        }
+    }
+
     fn address(&mut self, access: Access, base: Value, index: Value) -> Address {
+        if self.is_compressed(base) {
+            let constant = self.graph.as_int32(index).unwrap_or(0);
+            return field_in_cage(
+                self.register(base),
+                access.offset + constant * i32::from(access.memory.size()),
+            );
+        }
         let size = access.memory.size();
         let is_tagged = self.graph.representation(base) == Representation::Tagged;
         let mut offset = access.offset - if is_tagged { POINTER_TAG } else { 0 };
@@ -55,7 +78,7 @@ impl Generator<'_> {
             MemoryType::Int16 => self.masm.sign_extend(W16, W32, to, from),
             memory => self.masm.load(width_of(memory), to, from),
         }
-        if access.memory == MemoryType::Tagged && self.schedule.needs_address(self.current) {
+        if access.memory == MemoryType::Tagged && !self.is_compressed(self.current) {
             self.masm.add(W64, to, to, CAGE);
         }
     }
@@ -75,7 +98,12 @@ impl Generator<'_> {
         } else {
             let value = self.register(value);
             self.masm.store(W32, to, value);
-            self.write_barrier(to, value.into(), barrier, to.base == CAGE);
+            let holder = match to.index {
+                _ if to.base != CAGE => Some(to.base),
+                Some(holder) if self.is_compressed(inputs[0]) => Some(holder),
+                _ => None,
+            };
+            self.write_barrier(to, value.into(), barrier, holder);
         }
     }
 
@@ -87,12 +115,13 @@ impl Generator<'_> {
             .branch_test(Test::NonZero, W8, flags, gc::YOUNG_FLAG, label);
     }
 
+    /// `holder` is none if it is known to be old.
     fn write_barrier(
         &mut self,
         slot: Address,
         value: Operand,
         barrier: Barrier,
-        holder_is_old: bool,
+        holder: Option<Register>,
     ) {
         let done = self.masm.new_label();
         let remember = self.slow_path(move |generator| {
@@ -107,8 +136,8 @@ impl Generator<'_> {
         if barrier == Barrier::Full {
             self.masm.branch_test(Test::Zero, W8, value, 1, done);
         }
-        if !holder_is_old {
-            self.branch_if_young(slot.base.into(), done);
+        if let Some(holder) = holder {
+            self.branch_if_young(holder.into(), done);
         }
         self.branch_if_young(value, remember);
         self.masm.bind(done);
@@ -197,7 +226,7 @@ impl Generator<'_> {
                 }
             }
             if is_old && item_size == 4 && !matches!(place, Place::Constant(Constant::Tagged(_))) {
-                self.write_barrier(slot, slot.into(), Barrier::Full, true);
+                self.write_barrier(slot, slot.into(), Barrier::Full, None);
             }
         }
     }

@@ -98,7 +98,8 @@ impl Generator<'_> {
         match op {
             CheckedOp::Add => self.emit_checked_sum(true, first, second),
             CheckedOp::Subtract => self.emit_checked_sum(false, first, second),
-            CheckedOp::Multiply => self.emit_checked_product(first, second),
+            CheckedOp::Multiply => self.emit_checked_product(first, second, true),
+            CheckedOp::MultiplyLoosely => self.emit_checked_product(first, second, false),
             CheckedOp::Divide => self.emit_checked_quotient(first, second),
             CheckedOp::Remainder => self.emit_checked_remainder(first, second),
         }
@@ -133,9 +134,10 @@ impl Generator<'_> {
         }
     }
 
-    fn emit_checked_product(&mut self, first: Value, second: Value) {
+    fn emit_checked_product(&mut self, first: Value, second: Value, checks_zero: bool) {
         let (left, right) = (self.operand(first), self.operand(second));
-        let keeps_sign = first == second || matches!(right, Operand::Immediate(1..));
+        let keeps_sign =
+            !checks_zero || first == second || matches!(right, Operand::Immediate(1..));
         let to = self.result(&[if keeps_sign { first } else { Value::NONE }]);
         let overflow = self.exit(Reason::Overflow);
         self.masm

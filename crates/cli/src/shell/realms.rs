@@ -48,6 +48,19 @@ static TEST262: &[NativeFunction] = &[
     }),
 ];
 
+/// It is made when it is first read, since optimised code is faster while there is none.
+static GET_DOCUMENT_ALL: NativeFunction = NativeFunction::new("IsHTMLDDA", 0, |isolate, call| {
+    let function = document_all(isolate);
+    if let Some(holder) = call.this.as_object() {
+        let key = PropertyKey::from_str(isolate, "IsHTMLDDA");
+        holder.define_property_or_throw(
+            isolate,
+            key,
+            Descriptor::data(function.into(), Details::HIDDEN),
+        )?;
+    }
+    Ok(function.into())
+});
 static DOCUMENT_ALL: NativeFunction = NativeFunction::new("IsHTMLDDA", 0, |_, _| Ok(Value::NULL));
 
 /// By the numbers that `Realm.create` gives. The first realm is 0.
@@ -74,7 +87,13 @@ pub fn install(isolate: &Isolate) -> Object {
     define(isolate, global, "$262", test262);
     define(isolate, test262, "global", global);
     define(isolate, test262, "agent", super::agents::create(isolate));
-    define(isolate, test262, "IsHTMLDDA", document_all(isolate));
+    let getter = Function::native(isolate, &GET_DOCUMENT_ALL, Value::UNDEFINED);
+    test262.install(
+        isolate,
+        PropertyKey::from_str(isolate, "IsHTMLDDA"),
+        AccessorPair::new(isolate, getter.into(), Value::UNDEFINED),
+        Details::ACCESSOR | Details::CONFIGURABLE,
+    );
     test262
 }
 

@@ -204,7 +204,9 @@ impl Builder<'_> {
         Ok(match checked {
             CheckedOp::Add => self.float(FloatOp::Add, left, right),
             CheckedOp::Subtract => self.float(FloatOp::Subtract, left, right),
-            CheckedOp::Multiply => self.float(FloatOp::Multiply, left, right),
+            CheckedOp::Multiply | CheckedOp::MultiplyLoosely => {
+                self.float(FloatOp::Multiply, left, right)
+            }
             CheckedOp::Divide => self.float(FloatOp::Divide, left, right),
             CheckedOp::Remainder => self.float_remainder(left, right),
         })

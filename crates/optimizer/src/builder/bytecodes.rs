@@ -4,11 +4,11 @@ use upshift_abi::entry::Entry;
 use upshift_abi::immortal::{FALSE, HOLE, NULL, TRUE, UNDEFINED};
 use upshift_abi::{InstanceType, Tagged};
 use upshift_bytecode::{Instruction, Opcode, Register, Slot, Target};
-use upshift_ir::{Access, Alias, Callee, Class, Condition, Constant, Value};
+use upshift_ir::{Access, Alias, Callee, Class, Condition, Constant, Op, Value};
 
 use super::conditions::Question;
 use super::frames::Values;
-use super::{Builder, Flow};
+use super::{Builder, Flow, Unreachable};
 use crate::types::Type;
 
 impl Builder<'_> {
@@ -419,8 +419,20 @@ impl Builder<'_> {
     }
 
     fn jump_on_truth(&mut self, truth: bool, target: u32) -> Flow {
-        let (question, outcome) = self.truthiness(self.accumulator());
-        self.jump_if(question, outcome == truth, target)
+        let value = self.accumulator();
+        let (question, outcome) = self.truthiness(value);
+        if let Some(mut edge) = self.split(question, outcome != truth) {
+            // In `a < b || c`, the result on this path is known.
+            if self
+                .graph
+                .op(value)
+                .is_some_and(|op| matches!(op, Op::Test(..)))
+            {
+                edge.state.values[self.frame().accumulator()] = self.boolean(truth);
+            }
+            self.send(edge, target);
+        }
+        self.block.map(|_| ()).ok_or(Unreachable)
     }
 
     fn jump_if_constant(&mut self, constant: Tagged, outcome: bool, target: Target) -> Flow {

@@ -12,8 +12,7 @@ use upshift_ir::{Access, Alias, Callee, Class, Op, Value};
 
 use super::conditions::Question;
 use super::frames::Values;
-use super::merges::Join;
-use super::properties::Case;
+
 use super::{Builder, Flow};
 use crate::effects::Writes;
 use crate::types::Type;
@@ -31,22 +30,7 @@ pub struct Call {
     pub resume: Resume,
 }
 
-/// A method that was loaded from a receiver with several shapes: for each, which function it is.
-pub struct Dispatch {
-    pub callee: Value,
-    pub receiver: Value,
-    pub cases: Vec<Case<Tagged>>,
-}
-
 impl Builder<'_> {
-    pub(super) fn note_dispatch(&mut self, dispatch: Dispatch) {
-        // Only the calls whose arguments are still being evaluated matter.
-        if self.dispatches.len() == 8 {
-            self.dispatches.remove(0);
-        }
-        self.dispatches.push(dispatch);
-    }
-
     fn new_call(
         &mut self,
         callee: Value,
@@ -70,7 +54,7 @@ impl Builder<'_> {
     }
 
     /// The `ClosureSite` of a value that is known to be a function.
-    fn known_site(&self, callee: Value) -> Option<Tagged> {
+    pub(super) fn known_site(&self, callee: Value) -> Option<Tagged> {
         let callee = self.resolve(callee);
         if let Some(function) = self.as_object(callee) {
             return self
@@ -127,53 +111,15 @@ impl Builder<'_> {
             .dispatches
             .iter()
             .rposition(|dispatch| dispatch.callee == callee);
+        let is_megamorphic = self.feedback(slot, call::TARGET) == immortal::MEGAMORPHIC;
         if let Some(index) =
-            dispatch.filter(|_| self.feedback(slot, call::TARGET) == immortal::MEGAMORPHIC)
+            dispatch.filter(|&index| is_megamorphic || self.dispatches[index].deferred.is_some())
         {
             let dispatch = self.dispatches.remove(index);
             return self.call_each(&dispatch, call);
         }
         call.callee = self.check_target(callee, slot, Reason::NoCallFeedback)?;
         self.call_value(call)
-    }
-
-    /// Gives each of a polymorphic method's functions its own call, which may be inlined.
-    fn call_each(&mut self, dispatch: &Dispatch, mut call: Call) -> Flow<Value> {
-        call.frequency /= dispatch.cases.len() as f32;
-        let known = self.known_shapes(dispatch.receiver);
-        let loaded = dispatch.cases.iter().flat_map(|case| &case.shapes);
-        // Had the shape changed since the load, less or something else would be known of it.
-        let is_unchanged = known.is_some_and(|known| {
-            known.len() == loaded.clone().count()
-                && loaded.clone().all(|shape| known.contains(shape))
-        }) && dispatch.receiver == call.arguments[0];
-        let build = |this: &mut Self, case: &Case<Tagged>| {
-            let callee = this.constant(case.action);
-            this.call_value(Call {
-                callee,
-                ..call.clone()
-            })
-        };
-        if is_unchanged {
-            let cases = dispatch.cases.iter().map(|case| Case {
-                shapes: case.shapes.clone(),
-                action: case.action,
-            });
-            return self.dispatch(dispatch.receiver, cases.collect(), |this, case| {
-                build(this, case)
-            });
-        }
-        let (last, others) = dispatch.cases.split_last().expect("a dispatch has cases");
-        let mut join = Join::default();
-        let mut build_others = |this: &mut Self| {
-            others.iter().try_for_each(|case| {
-                let question = this.is_constant(dispatch.callee, case.action);
-                this.case(&mut join, question, |this| build(this, case))
-            })
-        };
-        let result = build_others(self).and_then(|()| build(self, last));
-        self.arrive(&mut join, result);
-        self.finish(join)
     }
 
     pub(super) fn call_value(&mut self, call: Call) -> Flow<Value> {

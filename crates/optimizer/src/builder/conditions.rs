@@ -66,6 +66,17 @@ impl Builder<'_> {
     /// Gives the answer, or else the question in the form in which it can be emitted.
     fn simplify(&mut self, mut question: Question) -> Result<Question, bool> {
         question.inputs = question.inputs.map(|input| self.resolve(input));
+        if let Condition::Is {
+            class: class @ (Class::Undetectable | Class::TypeOf(TypeName::Undefined)),
+            ..
+        } = question.condition
+            && !self.heap.may_have_undetectable_objects()
+        {
+            question = match class {
+                Class::Undetectable => Question::new(Condition::IsNullish, question.inputs()),
+                _ => self.is_constant(question.inputs[0], immortal::UNDEFINED),
+            };
+        }
         let [first, second, _] = question.inputs;
         if let Condition::Word32(comparison) = &mut question.condition
             && [first, second]
@@ -213,7 +224,10 @@ impl Builder<'_> {
                 return self.refine(first, if outcome { Type::SMI } else { !Type::SMI });
             }
             Condition::IsNullish => (Type::NULLISH, Type::NULLISH),
-            Condition::IsTruthy => (Type::SYMBOL, !Type::NULLISH),
+            Condition::IsTruthy {
+                may_be_undetectable: true,
+            } => (Type::SYMBOL, !Type::NULLISH),
+            Condition::IsTruthy { .. } => (Type::SYMBOL | Type::OBJECT, !Type::NULLISH),
             Condition::Is {
                 class: Class::InternedString,
                 ..
@@ -384,7 +398,18 @@ impl Builder<'_> {
             _ if kind.is(Type::OBJECT | Type::NULLISH) => {
                 (Question::is(Class::Undetectable, value), false)
             }
-            _ => (Question::new(Condition::IsTruthy, &[value]), true),
+            _ => {
+                let may_be_undetectable = self.heap.may_have_undetectable_objects();
+                (
+                    Question::new(
+                        Condition::IsTruthy {
+                            may_be_undetectable,
+                        },
+                        &[value],
+                    ),
+                    true,
+                )
+            }
         }
     }
 

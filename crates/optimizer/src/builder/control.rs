@@ -70,7 +70,15 @@ impl Builder<'_> {
         self.merge(edges.unwrap_or_default())
     }
 
-    pub(super) fn send(&mut self, edge: Edge, target: u32) {
+    pub(super) fn send(&mut self, mut edge: Edge, target: u32) {
+        // In an inlined function a jump to a return is a return, which its caller can thread.
+        let instruction = decode(&self.function().bytecode.code, target).instruction;
+        if self.frames.len() > 1 && matches!(instruction, Instruction::Return {}) {
+            let result = edge.state.values[self.frame().accumulator()];
+            edge.state.values.truncate(self.frame().base);
+            edge.state.values.push(result);
+            return self.frame_mut().returns.push(edge);
+        }
         self.send_to_frame(edge, self.frames.len() - 1, target);
     }
 

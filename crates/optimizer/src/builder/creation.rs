@@ -184,7 +184,7 @@ impl Builder<'_> {
     }
 
     /// The shapes that add a literal's properties, in order.
-    fn owners(&self, shape: Tagged) -> Vec<Tagged> {
+    pub(super) fn owners(&self, shape: Tagged) -> Vec<Tagged> {
         let parent = |&shape: &Tagged| {
             Some(self.heap.field(shape, layout::Shape::parent)).filter(|parent| !parent.is_smi())
         };

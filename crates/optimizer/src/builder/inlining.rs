@@ -18,6 +18,10 @@ use crate::function::Function;
 /// No bigger than the code for calling it.
 const SMALL_SIZE: u32 = 40;
 const HOT_FREQUENCY: f32 = 4.0;
+/// Peeling and polymorphism multiply what a byte of bytecode costs, so the graph has a limit too.
+const MOST_OPERATIONS: usize = 5000;
+/// Beside a bigger function's loop, the cost of calling it is small.
+const MOST_SIZE_WITH_LOOPS: u32 = 100;
 
 struct Limits {
     size: u32,
@@ -39,9 +43,9 @@ const MID: Limits = Limits {
     frequency: 0.15,
 };
 const TOP: Limits = Limits {
-    size: 800,
-    total_size: 2500,
-    total_size_when_hot: 5000,
+    size: 700,
+    total_size: 2000,
+    total_size_when_hot: 4000,
     depth: 12,
     recursion: 1,
     frequency: 0.1,
@@ -68,12 +72,24 @@ impl Builder<'_> {
         } else {
             limits.total_size
         };
-        let is_worthwhile = is_small || (size <= limits.size && call.frequency >= limits.frequency);
+        let is_worthwhile = is_small
+            || (size <= limits.size
+                && call.frequency >= limits.frequency
+                && self.graph.operation_count() < MOST_OPERATIONS);
         (is_worthwhile && self.inlined_size + size <= budget && self.heap.may_inline(site))
             .then_some(())?;
         // Entries take the realm from the outermost frame.
-        self.analyse(site)
-            .filter(|function| !function.needs_own_frame && function.realm == self.function().realm)
+        let function = self.analyse(site).filter(|function| {
+            !function.needs_own_frame && function.realm == self.function().realm
+        })?;
+        let helps_loops =
+            |&argument: &Value| self.is_virtual(argument) || self.known_site(argument).is_some();
+        let is_left_alone = !function.loops.is_empty()
+            && size > MOST_SIZE_WITH_LOOPS
+            && !self.heap.is_self_hosted(site)
+            && !self.is_virtual(call.callee)
+            && !call.arguments.iter().any(helps_loops);
+        (!is_left_alone).then_some(function)
     }
 
     pub(super) fn inline(&mut self, function: Rc<Function>, call: Call) -> Flow<Value> {

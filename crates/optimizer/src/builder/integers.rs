@@ -66,11 +66,29 @@ impl Builder<'_> {
         if left.is_constant() && matches!(op, CheckedOp::Add | CheckedOp::Multiply) {
             (left, right) = (right, left);
         }
+        // A sum is -0 only if both of its terms are, so one of them need not be checked for that.
+        if op == CheckedOp::Add {
+            match self.loose_product(right) {
+                Some(product) => right = product,
+                None => left = self.loose_product(left).unwrap_or(left),
+            }
+        }
         if cannot_fail(op, self.range_of(left), self.range_of(right)) {
             self.integer(op.wrapping(), left, right)
         } else {
             self.pure(Op::Checked(op), &[left, right])
         }
+    }
+
+    /// The same product without its check for -0, if the current block has only just made it.
+    fn loose_product(&mut self, value: Value) -> Option<Value> {
+        (self.graph.op(value)? == Op::Checked(CheckedOp::Multiply)).then_some(())?;
+        let [left, right] = [0, 1].map(|index| self.graph.inputs(value)[index]);
+        let is_worthwhile = self.graph.operation(value).state == self.state.checkpoint
+            && Some(self.graph.operation(value).block) == self.block
+            && left != right
+            && !matches!(self.as_int32(right), Some(1..));
+        is_worthwhile.then(|| self.checked(CheckedOp::MultiplyLoosely, left, right))
     }
 
     /// The low 32 bits of an integer, without the checks that only its exact value needs.
@@ -126,6 +144,7 @@ impl Builder<'_> {
             .is_word32()
             .then(|| (value, self.range_of(value)));
         let op = match self.graph.op(value)? {
+            Op::Checked(CheckedOp::MultiplyLoosely) => CheckedOp::Multiply,
             Op::Checked(op) => op,
             Op::Float(FloatOp::Add) => CheckedOp::Add,
             Op::Float(FloatOp::Subtract) => CheckedOp::Subtract,

@@ -32,6 +32,7 @@ mod library;
 mod loops;
 mod memory;
 mod merges;
+mod methods;
 mod presence;
 mod properties;
 mod state;
@@ -79,7 +80,7 @@ struct Builder<'a> {
     /// By inlining path and back edge.
     assumptions: FxHashMap<(u64, u32), loops::Assumptions>,
     /// The latest polymorphic loads of methods.
-    dispatches: Vec<calls::Dispatch>,
+    dispatches: Vec<methods::Dispatch>,
     /// The bytes of bytecode inlined so far.
     inlined_size: u32,
     failed_loops: Vec<Blame>,

@@ -12,11 +12,12 @@ use upshift_abi::{InstanceType, Representation, ShapeFlags, Tagged, immortal, la
 use upshift_bytecode::{Slot, StoreMode};
 use upshift_ir::{Access, Alias, Callee, Class, Condition, MemoryType, Op, Value};
 
-use super::calls::{Call, Dispatch};
+use super::calls::Call;
 use super::conditions::Question;
 use super::frames::Values;
 use super::memory::Shapes;
 use super::merges::Join;
+use super::methods::Dispatch;
 use super::{Builder, Flow};
 use crate::effects::Writes;
 
@@ -99,7 +100,10 @@ impl Builder<'_> {
             .filter(|&constant| self.heap.is_object(constant) && self.failures() == 0)
         {
             shapes = Shapes::from_slice(&[self.heap.shape_of(constant)]);
-        } else if migrates && !shapes.is_empty() && !shapes.iter().copied().any(is_primitive) {
+        } else if migrates
+            && !shapes.iter().copied().any(is_primitive)
+            && shapes.iter().any(|&shape| self.has_double_field(shape))
+        {
             self.check_heap_object(object)?;
             let object = self.tagged(object);
             self.append(Op::Migrate, &[object]);
@@ -107,6 +111,12 @@ impl Builder<'_> {
             self.state.forget(Writes::of(Alias::Shape));
         }
         Ok((!shapes.is_empty()).then_some(shapes))
+    }
+
+    /// Objects only ever migrate to a shape that has one.
+    fn has_double_field(&self, shape: Tagged) -> bool {
+        let mut owners = self.owners(shape).into_iter();
+        owners.any(|owner| self.heap.details(owner).representation() == Representation::Double)
     }
 
     /// None unless every shape has a plan that can be compiled.
@@ -217,6 +227,9 @@ impl Builder<'_> {
             return Ok(self.argument_count());
         }
         if let Some(cases) = self.load_cases(object, key, slot, Reason::NoNamedFeedback)? {
+            if let Some(method) = self.defer_method(object, &cases) {
+                return Ok(method);
+            }
             return self.load_by_cases(object, object, key, cases);
         }
         let is_megamorphic = self.feedback(slot, access::SHAPE) == immortal::MEGAMORPHIC;
@@ -295,6 +308,7 @@ impl Builder<'_> {
                 callee: value,
                 receiver: object,
                 cases: methods,
+                deferred: None,
             });
         }
         Ok(value)

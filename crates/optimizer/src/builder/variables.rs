@@ -111,7 +111,7 @@ impl Builder<'_> {
         self.new_context(parent, &slots)
     }
 
-    fn cell_state(&self, cell: Tagged) -> CellState {
+    pub(super) fn cell_state(&self, cell: Tagged) -> CellState {
         CellState::from_bits(self.heap.half_word(cell, layout::PropertyCell::state_bits))
     }
 

@@ -94,6 +94,9 @@ impl Shape {
             return Self::assume(known.get(2 * index + 1));
         }
         let shape = Self::new_root(isolate, prototype, blueprint);
+        if shape.has(ShapeFlags::UNDETECTABLE) && !isolate.has_undetectable_objects.replace(true) {
+            isolate.invalidate(upshift_abi::view::Fact::NoUndetectableObjects);
+        }
         let grown = FixedArray::filled(isolate, known.length() + 2, code);
         grown.copy_from(0, known, 0..known.length());
         grown.set(known.length() + 1, shape);

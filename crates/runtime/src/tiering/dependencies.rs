@@ -21,6 +21,7 @@ fn subject_and_change(fact: Fact) -> (Tagged, &'static str) {
         Fact::Site(site) => (site, "dependent allocation site changed"),
         Fact::Prototype(info) => (info, "dependent function prototype changed"),
         Fact::NoDetachedBuffers => (Tagged::ZERO, "an array buffer was detached"),
+        Fact::NoUndetectableObjects => (Tagged::ZERO, "an undetectable object was made"),
     }
 }
 

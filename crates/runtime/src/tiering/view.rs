@@ -136,6 +136,10 @@ impl HeapView for View<'_> {
         self.0.has_detached_buffers.get()
     }
 
+    fn has_undetectable_objects(&self) -> bool {
+        self.0.has_undetectable_objects.get()
+    }
+
     fn text(&self, string: Tagged) -> String {
         self.get::<JsString>(string).to_rust_string(self.0)
     }

@@ -47,11 +47,14 @@ fn exact_op(graph: &Graph, value: Value) -> Option<CheckedOp> {
     Some(match graph.op(value)? {
         Op::Integer(IntegerOp::Add) | Op::Checked(CheckedOp::Add) => CheckedOp::Add,
         Op::Integer(IntegerOp::Subtract) | Op::Checked(CheckedOp::Subtract) => CheckedOp::Subtract,
-        Op::Integer(IntegerOp::Multiply) | Op::Checked(CheckedOp::Multiply) => CheckedOp::Multiply,
+        Op::Integer(IntegerOp::Multiply)
+        | Op::Checked(CheckedOp::Multiply | CheckedOp::MultiplyLoosely) => {
+            CheckedOp::MultiplyLoosely
+        }
         Op::Integer(IntegerOp::ShiftLeft)
             if matches!(graph.as_int32(graph.inputs(value)[1]), Some(0..31)) =>
         {
-            CheckedOp::Multiply
+            CheckedOp::MultiplyLoosely
         }
         _ => return None,
     })
@@ -88,7 +91,7 @@ impl Loop {
         };
         let inputs = graph.inputs(value);
         let is_square =
-            op == CheckedOp::Multiply && inputs.iter().all(|&input| self.defines(input));
+            op == CheckedOp::MultiplyLoosely && inputs.iter().all(|&input| self.defines(input));
         !is_square
             && inputs
                 .iter()
@@ -155,22 +158,19 @@ impl Loop {
         if !self.defines(value) {
             return copier.copy_of(value);
         }
-        if let Some(Step { mut rises, amount }) = self.step(old, value) {
+        if let Some(Step { rises, amount }) = self.step(old, value) {
             let entry = entries[self
                 .phis
                 .iter()
                 .position(|&phi| phi == value)
                 .expect("it is a phi")];
-            let mut amount = copier.copy_of(amount);
+            let amount = copier.copy_of(amount);
             if copier.new.graph.as_int32(turn) == Some(0) {
                 return entry;
-            } else if let Some(negative @ -0x7fff_ffff..0) = copier.new.graph.as_int32(amount) {
-                // Otherwise turn 0 would fail, for its -0.
-                (rises, amount) = (!rises, copier.new.int32(-negative));
             }
             let distance = copier
                 .new
-                .emit(Op::Checked(CheckedOp::Multiply), &[turn, amount]);
+                .emit(Op::Checked(CheckedOp::MultiplyLoosely), &[turn, amount]);
             let op = if rises {
                 CheckedOp::Add
             } else {

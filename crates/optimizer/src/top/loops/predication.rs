@@ -29,7 +29,9 @@ fn can_prove(graph: &Graph, found: &Loop, value: Value) -> bool {
         | Op::Guard(Condition::Word32(Below | BelowOrEqual), true, _) => {
             found.is_linear(graph, inputs[0]) && !found.defines(inputs[1])
         }
-        Op::Checked(CheckedOp::Add | CheckedOp::Subtract) => found.is_linear(graph, value),
+        Op::Checked(CheckedOp::Add | CheckedOp::Subtract | CheckedOp::MultiplyLoosely) => {
+            found.is_linear(graph, value)
+        }
         // Any other factor may give -0 in the middle.
         Op::Checked(CheckedOp::Multiply) => {
             matches!(graph.as_int32(inputs[1]), Some(1..)) && found.is_linear(graph, value)

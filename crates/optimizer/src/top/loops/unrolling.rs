@@ -11,9 +11,9 @@ pub const UNROLLING: LoopRewriter = LoopRewriter {
     rewrite,
 };
 
-const MOST_OPERATIONS: usize = 40;
-/// A loop that is no bigger is unrolled four times, and any other twice.
-const MOST_OPERATIONS_FOUR_TIMES: usize = 24;
+/// A bigger loop gains little, and its copies crowd the registers.
+const MOST_OPERATIONS: usize = 26;
+const COPIES: i32 = 4;
 
 fn rewrite(copier: &mut Copier, found: &Loop, plan: &mut Plan) {
     // With branches in the body, the test is a small part of a turn.
@@ -27,13 +27,8 @@ fn rewrite(copier: &mut Copier, found: &Loop, plan: &mut Plan) {
     let Some(last) = plan.count(copier, found, counter).map(|turns| turns.last) else {
         return;
     };
-    let copies = if found.size <= MOST_OPERATIONS_FOUR_TIMES {
-        4
-    } else {
-        2
-    };
 
-    let [one, whole_rounds] = [1, -copies].map(|integer| copier.new.int32(integer));
+    let [one, whole_rounds] = [1, -COPIES].map(|integer| copier.new.int32(integer));
     let count = copier.new.emit(Op::Checked(CheckedOp::Add), &[last, one]);
     let unrolled = copier
         .new
@@ -50,7 +45,7 @@ fn rewrite(copier: &mut Copier, found: &Loop, plan: &mut Plan) {
     let successors = copier.new.add_successors(branch, 2);
 
     copier.new.bind(successors[1]);
-    let values = (0..copies).try_fold(phis.clone(), |values, _| {
+    let values = (0..COPIES).try_fold(phis.clone(), |values, _| {
         copier.redefine(&found.phis, &values);
         copier.copy_turn(found, Turn::Unchecked)
     });

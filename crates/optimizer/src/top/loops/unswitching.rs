@@ -29,7 +29,7 @@ fn find_branch(copier: &Copier, found: &Loop) -> Option<(Condition, Value)> {
                 | Condition::Float64(_)
                 | Condition::IsSmi
                 | Condition::IsNullish
-                | Condition::IsTruthy
+                | Condition::IsTruthy { .. }
                 | Condition::NoBits
         );
         (is_safe && old.inputs(branch).iter().all(is_invariant)).then_some((condition, branch))

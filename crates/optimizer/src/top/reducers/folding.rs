@@ -22,7 +22,8 @@ fn reduce(assembler: &mut Assembler, Node { op, inputs }: Node) -> Option<Value>
     match op {
         Op::Integer(op) => integer(assembler, op, inputs[0], inputs[1]),
         Op::Checked(op) => match (op, assembler.graph.as_int32(inputs[1])?) {
-            (CheckedOp::Add | CheckedOp::Subtract, 0) | (CheckedOp::Multiply, 1) => {
+            (CheckedOp::Add | CheckedOp::Subtract, 0)
+            | (CheckedOp::Multiply | CheckedOp::MultiplyLoosely, 1) => {
                 Some(signed(assembler, inputs[0]))
             }
             _ => None,

@@ -1,8 +1,10 @@
 //! Instruction selection: patterns of operations that one instruction does.
 
-use upshift_ir::{Comparison, Condition, Conversion, IntegerOp, Op, Value};
+use upshift_abi::Tagged;
+use upshift_ir::{Comparison, Condition, Constant, Conversion, Effects, IntegerOp, Op, Value};
 
 use super::{Assembler, Node, Reducer, learn_nothing};
+use crate::ranges::Range;
 use crate::top::assembler::Values;
 
 pub const SELECTION: Reducer = Reducer {
@@ -18,7 +20,7 @@ fn reduce(assembler: &mut Assembler, node: Node) -> Option<Value> {
             let [first, second] = [node.inputs[0], node.inputs[1]];
             rotation(assembler, first, second).or_else(|| rotation(assembler, second, first))
         }
-        _ => bit_test(assembler, node),
+        _ => bit_test(assembler, node).or_else(|| compare_smi(assembler, node)),
     })
 }
 
@@ -77,4 +79,26 @@ fn bit_test(assembler: &mut Assembler, Node { op, inputs }: Node) -> Option<Valu
         _ => Op::Branch(Condition::NoBits),
     };
     Some(assembler.emit(op, &masked))
+}
+
+/// A Smi that was untagged only just now, to be compared with a constant, need not be.
+fn compare_smi(assembler: &mut Assembler, Node { op, inputs }: Node) -> Option<Value> {
+    let Condition::Word32(_) = op.condition()? else {
+        return None;
+    };
+    let graph = &assembler.graph;
+    let side = usize::from(inputs[0].is_constant());
+    let smi = assembler.inputs_if(inputs[side], Op::Convert(Conversion::UntagSmi))?[0];
+    let constant = graph
+        .as_int32(inputs[1 - side])
+        .filter(|&constant| Range::SMI.has(constant.into()))?;
+    let mut since = (inputs[side].index() + 1..graph.operation_count()).map(Value::operation);
+    since
+        .all(|value| graph.operation(value).op.effects() == Effects::Describes)
+        .then_some(())?;
+    let mut tagged = [smi; 2];
+    tagged[1 - side] = assembler
+        .graph
+        .constant(Constant::Tagged(Tagged::from_smi(constant)));
+    Some(assembler.emit(op, &tagged))
 }
