@@ -73,7 +73,11 @@ impl<'a, U: Unit, const RECORDS: bool> Parser<'a, U, RECORDS> {
     #[inline(always)]
     fn eat(&mut self, byte: u8) -> bool {
         let is_there = self.peek() == byte;
-        self.position += usize::from(is_there);
+        // Not `+= usize::from(is_there)`: rustc 1.95 drops a comparison with a constant that is both
+        // cast and branched on (rust-lang/rust#158206).
+        if is_there {
+            self.position += 1;
+        }
         is_there
     }
 
