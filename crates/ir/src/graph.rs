@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use upshift_abi::Tagged;
 
@@ -259,6 +259,18 @@ impl Graph {
 
 /// Building.
 impl Graph {
+    pub fn with_capacity(operations: usize) -> Self {
+        Self {
+            operations: Vec::with_capacity(operations),
+            inputs: Vec::with_capacity(4 * operations),
+            blocks: Vec::with_capacity(operations / 4),
+            order: Vec::with_capacity(operations / 4),
+            constants: Vec::with_capacity(operations / 8),
+            constant_values: FxHashMap::with_capacity_and_hasher(operations / 8, FxBuildHasher),
+            ..Self::default()
+        }
+    }
+
     /// An empty graph to copy this one into. Constants, shapes and cases keep their numbers.
     pub fn companion(&self) -> Self {
         Self {

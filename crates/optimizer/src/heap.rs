@@ -2,9 +2,11 @@
 
 use std::ops::Deref;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use upshift_abi::view::{Fact, HeapView};
 use upshift_abi::{Details, ElementsKind, InstanceType, ShapeFlags, Tagged, immortal, layout};
+
+const EXPECTED_CONSTANTS: usize = 56;
 
 pub struct Heap<'a> {
     view: &'a dyn HeapView,
@@ -26,9 +28,9 @@ impl<'a> Heap<'a> {
     pub fn new(view: &'a dyn HeapView) -> Self {
         Self {
             view,
-            constants: Vec::new(),
-            indices: FxHashMap::default(),
-            facts: Vec::new(),
+            constants: Vec::with_capacity(EXPECTED_CONSTANTS),
+            indices: FxHashMap::with_capacity_and_hasher(EXPECTED_CONSTANTS, FxBuildHasher),
+            facts: Vec::with_capacity(EXPECTED_CONSTANTS),
         }
     }
 

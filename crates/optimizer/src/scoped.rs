@@ -5,7 +5,7 @@
 
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use upshift_ir::{BlockId, Graph};
 
 /// Looking further back would make a value that many branches test cost quadratic time.
@@ -103,6 +103,13 @@ impl<Key, Fact> Default for ScopedMap<Key, Fact> {
 }
 
 impl<Key: Copy + Eq + Hash, Fact: Copy> ScopedMap<Key, Fact> {
+    pub fn with_capacity(facts: usize) -> Self {
+        Self {
+            newest: FxHashMap::with_capacity_and_hasher(facts, FxBuildHasher),
+            notes: Notes(Vec::with_capacity(facts)),
+        }
+    }
+
     pub fn get(&self, path: &Path, key: &Key) -> Option<Fact> {
         self.notes.search(path, *self.newest.get(key)?)
     }

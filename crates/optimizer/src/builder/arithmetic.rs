@@ -273,6 +273,14 @@ impl Builder<'_> {
         {
             return self.float64(base.powf(exponent));
         }
+        if let (Some(base), Some(exponent)) = (self.as_int32(base), self.as_int32(exponent))
+            && let Some(exact) = u32::try_from(exponent)
+                .ok()
+                .and_then(|exponent| i64::from(base).checked_pow(exponent))
+            && exact as f64 as i64 == exact
+        {
+            return self.number(exact as f64);
+        }
         if self.as_number(exponent) == Some(2.0) {
             return self.float(FloatOp::Multiply, base, base);
         }

@@ -312,7 +312,7 @@ impl Builder<'_> {
         );
         let other = Edge {
             block: blocks[usize::from(outcome)],
-            state: self.state.clone(),
+            state: self.copy_state(),
             cause: Cause::Answer(question, !outcome),
         };
         self.bind(blocks[usize::from(!outcome)]);

@@ -182,10 +182,11 @@ impl Builder<'_> {
         let blocks: Vec<BlockId> = targets.iter().map(|_| self.graph.new_block()).collect();
         self.end_block(Op::Switch(table.first_case, cases), &[value], &blocks);
         for (block, target) in blocks.into_iter().zip(targets) {
+            let state = self.copy_state();
             self.send(
                 Edge {
                     block,
-                    state: self.state.clone(),
+                    state,
                     cause: Cause::Jump,
                 },
                 target,
@@ -264,7 +265,7 @@ impl Builder<'_> {
         {
             let blocks = [self.graph.new_block(), self.graph.new_block()];
             self.end_block(Op::Catch, &[], &blocks);
-            let mut state = self.state.clone();
+            let mut state = self.copy_state();
             state.checkpoint = Value::NONE;
             // It stands for the exception until the edge is followed.
             state.values[self.frames[depth].accumulator()] = self.constant(immortal::EXCEPTION);

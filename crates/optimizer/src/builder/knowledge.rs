@@ -42,6 +42,14 @@ fn key(op: Op, inputs: &[Value]) -> (Op, [Value; 2]) {
 }
 
 impl Knowledge {
+    pub fn with_capacity(operations: usize) -> Self {
+        Self {
+            summaries: Vec::with_capacity(operations),
+            results: ScopedMap::with_capacity(operations / 4),
+            ..Self::default()
+        }
+    }
+
     pub fn enter(&mut self, graph: &Graph, block: BlockId) {
         self.path.enter(graph, block);
     }

@@ -97,7 +97,10 @@ impl Builder<'_> {
 
     pub(super) fn follow(&mut self, edge: Edge) {
         self.bind(edge.block);
-        self.state = edge.state;
+        let finished = std::mem::replace(&mut self.state, edge.state);
+        if finished.values.capacity() > 0 {
+            self.spare_states.push(finished);
+        }
         match edge.cause {
             Cause::Jump => {}
             Cause::Answer(question, outcome) => self.learn(question, outcome),
@@ -164,7 +167,10 @@ impl Builder<'_> {
             self.follow(edges.pop().ok_or(Unreachable)?);
             return Ok(());
         }
-        for edge in &mut edges {
+        for edge in edges
+            .iter_mut()
+            .filter(|edge| !edge.state.snapshots.is_empty())
+        {
             edge.state.snapshots = self
                 .reachable_snapshots(&edge.state, &[&edge.state.values])
                 .into_vec();
@@ -186,7 +192,10 @@ impl Builder<'_> {
             let state = std::mem::take(&mut self.state);
             match &mut merged {
                 None => merged = Some(state),
-                Some(merged) => self.intersect(merged, &state),
+                Some(merged) => {
+                    self.intersect(merged, &state);
+                    self.spare_states.push(state);
+                }
             }
         }
         self.bind(target);
@@ -281,7 +290,19 @@ impl Builder<'_> {
                     is_thrown || self.read_place(&edge.state, place) != value
                 })
         };
+        // Most registers are the same on every edge, which is quickly seen.
+        let is_plain = escaping.is_empty()
+            && edges
+                .iter()
+                .all(|edge| !matches!(edge.cause, Cause::Exception));
+        let may_differ = |&index: &usize| {
+            !is_plain
+                || edges[1..]
+                    .iter()
+                    .any(|edge| edge.state.values[index] != first.values[index])
+        };
         (0..first.values.len())
+            .filter(may_differ)
             .map(Place::Value)
             .chain(fields)
             .filter(differs)

@@ -64,6 +64,8 @@ type Flow<T = ()> = Result<T, Unreachable>;
 
 /// After so many failures a bytecode is compiled without speculation.
 const MOST_FAILURES: u32 = 2;
+/// Most graphs fit in so many operations, and never have to grow.
+const EXPECTED_OPERATIONS: usize = 512;
 
 struct Builder<'a> {
     heap: Heap<'a>,
@@ -73,6 +75,8 @@ struct Builder<'a> {
     /// None where the code is unreachable.
     block: Option<BlockId>,
     state: State,
+    /// States that are done with. Their memory serves the next branches.
+    spare_states: Vec<State>,
     knowledge: Knowledge,
     /// The function being compiled, and then those that are being inlined.
     frames: Vec<Frame>,
@@ -100,10 +104,11 @@ pub fn build<'a>(view: &'a dyn HeapView, request: &'a Request) -> Built<'a> {
         options: &request.options,
         tier: request.tier,
         failed_loops: Vec::new(),
-        graph: Graph::default(),
+        graph: Graph::with_capacity(EXPECTED_OPERATIONS),
         block: None,
         state: State::default(),
-        knowledge: Knowledge::default(),
+        spare_states: Vec::new(),
+        knowledge: Knowledge::with_capacity(EXPECTED_OPERATIONS),
         frames: Vec::new(),
         functions: FxHashMap::default(),
         assumptions: FxHashMap::default(),
@@ -177,6 +182,12 @@ impl Builder<'_> {
             Op::FrameSlot(frame::ARGUMENT_COUNT, Representation::Int32),
             &[],
         )
+    }
+
+    fn copy_state(&mut self) -> State {
+        let mut copy = self.spare_states.pop().unwrap_or_default();
+        copy.copy_from(&self.state);
+        copy
     }
 
     fn bind(&mut self, block: BlockId) {

@@ -64,6 +64,16 @@ fn push_bounded<T>(facts: &mut Vec<T>, fact: T) {
 }
 
 impl State {
+    /// As `clone_from`, but it keeps its own memory.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.values.clone_from(&other.values);
+        self.snapshots.clone_from(&other.snapshots);
+        self.allocated.clone_from(&other.allocated);
+        self.shapes.clone_from(&other.shapes);
+        self.loads.clone_from(&other.loads);
+        (self.checkpoint, self.writes) = (other.checkpoint, other.writes);
+    }
+
     pub fn shapes_of(&self, object: Value) -> Option<KnownShapes> {
         self.shapes
             .iter()

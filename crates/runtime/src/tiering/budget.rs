@@ -15,21 +15,22 @@ use crate::{ClosureSite, Code, Event, FeedbackVector, Isolate, Value};
 // Budgets, in whole runs of the function.
 const UNTIL_BASELINE: i32 = 8;
 const UNTIL_BATCH_IS_FORCED: i32 = 30;
-const UNTIL_MID: i32 = 350;
+/// By then baseline code has run for about as long as building the graph takes.
+const UNTIL_MID: i32 = 1200;
 /// When there is no mid tier.
-const UNTIL_TOP_DIRECTLY: i32 = 3000;
+const UNTIL_TOP_DIRECTLY: i32 = 4000;
 /// Mid-tier code is nearly as fast as the top tier's, so it takes far longer to pay for that.
 const UNTIL_TOP: i32 = 10_000;
 /// The part of the top tier's work that does not depend on the function, as bytes of bytecode.
 const TOP_OVERHEAD: i32 = 400;
 /// Feedback must have been still for this long.
-const UNTIL_SETTLED: i32 = 60;
-const UNTIL_REOPTIMIZED: i32 = 100;
+const UNTIL_SETTLED: i32 = 250;
+const UNTIL_REOPTIMIZED: i32 = 800;
 /// How often a function looks whether it is stuck in a loop, while it is being optimised.
 const UNTIL_NEXT_LOOK: i32 = 20;
 
 /// Each of a function's discards doubles the wait after this many.
-const DISCARDS_PER_DOUBLING: u32 = 3;
+const DISCARDS_PER_DOUBLING: u32 = 2;
 /// Counts as part of every function's size, as the cost of a call does.
 const CALL_OVERHEAD: i32 = 16;
 const LARGEST_OPTIMIZED_BYTECODE: usize = 200_000;
