@@ -351,15 +351,8 @@ impl Builder<'_> {
                     self.get(Register::CLOSURE),
                 )?;
             }
-            AppendElement { array } | AppendSpread { array } => {
-                let entry = if opcode == Opcode::AppendSpread {
-                    Entry::AppendSpread
-                } else {
-                    Entry::AppendElement
-                };
-                let inputs = [self.get(array), self.tagged(value)];
-                self.call(Callee::Entry(entry), &inputs);
-            }
+            AppendElement { array } => self.append_element(self.get(array), value)?,
+            AppendSpread { array } => self.append_spread(array, value)?,
             ThrowIfNotIteratorResult {} => {
                 self.throw_if(
                     Question::is(Class::Object, value),

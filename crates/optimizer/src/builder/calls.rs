@@ -19,6 +19,8 @@ use crate::types::Type;
 
 const LOAD_SITE: Op = Op::Load(Access::tagged(layout::Function::site, Alias::Immutable));
 
+const MOST_BOUND_ARGUMENTS: i32 = 8;
+
 #[derive(Clone)]
 pub struct Call {
     pub callee: Value,
@@ -87,7 +89,9 @@ impl Builder<'_> {
         if self.is_known_function(callee) || self.failures() > super::MOST_FAILURES {
             return Ok(callee);
         }
-        if self.heap.is_a(target, InstanceType::Function) {
+        if self.heap.is_a(target, InstanceType::Function)
+            || self.heap.is_a(target, InstanceType::BoundFunction)
+        {
             return self.check_constant(callee, target, Reason::WrongCallTarget);
         }
         if self.heap.is_a(target, InstanceType::ClosureSite) {
@@ -122,7 +126,24 @@ impl Builder<'_> {
         self.call_value(call)
     }
 
-    pub(super) fn call_value(&mut self, call: Call) -> Flow<Value> {
+    /// Turns the call of a known bound function into that of its target.
+    fn unbind(&mut self, call: &mut Call) -> Option<()> {
+        let bound = self
+            .as_object(call.callee)
+            .filter(|&callee| self.heap.is_a(callee, InstanceType::BoundFunction))?;
+        let arguments = self.heap.field(bound, layout::BoundFunction::arguments);
+        let count = self.heap.length(arguments);
+        (count <= MOST_BOUND_ARGUMENTS && self.is(call.new_target, Type::UNDEFINED))
+            .then_some(())?;
+        call.callee = self.constant(self.heap.field(bound, layout::BoundFunction::target));
+        call.arguments[0] = self.constant(self.heap.field(bound, layout::BoundFunction::receiver));
+        let items = (0..count).map(|index| self.constant(self.heap.item(arguments, index)));
+        call.arguments.insert_many(1, items);
+        Some(())
+    }
+
+    pub(super) fn call_value(&mut self, mut call: Call) -> Flow<Value> {
+        self.unbind(&mut call);
         let site = self.known_site(call.callee);
         if let Some(site) = site {
             if let Some(result) = self.intrinsic(site, &call)? {
@@ -164,7 +185,7 @@ impl Builder<'_> {
     }
 
     /// The items of an array or an arguments object that exists only in the builder.
-    fn virtual_list(&self, list: Value) -> Option<Values> {
+    pub(super) fn virtual_list(&self, list: Value) -> Option<Values> {
         let (VirtualKind::Words, &[shape, _, elements, length, ..]) = self.contents(list)? else {
             return None;
         };

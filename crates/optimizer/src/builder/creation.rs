@@ -36,7 +36,7 @@ impl Builder<'_> {
         self.new_virtual(VirtualKind::Words, &contents, Type::OBJECT, is_old)
     }
 
-    fn new_elements(&mut self, kind: ElementsKind, items: &[Value]) -> Value {
+    pub(super) fn new_elements(&mut self, kind: ElementsKind, items: &[Value]) -> Value {
         if items.is_empty() {
             return self.constant(immortal::EMPTY_ARRAY);
         } else if kind.is_double() {

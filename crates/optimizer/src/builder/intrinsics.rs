@@ -46,6 +46,7 @@ impl Builder<'_> {
                 self.pure(Op::StringFromCodeUnit, &[unit])
             }
             ("ArrayPrototype", "push", [_]) => return self.push(call),
+            ("ObjectPrototype", "hasOwnProperty", _) => return self.has_enumerated_key(call),
             ("ArrayPrototype", "pop", []) => return self.pop(receiver),
             ("Array", "isArray", &[value]) if self.failures() == 0 => {
                 self.guard(
@@ -218,7 +219,7 @@ impl Builder<'_> {
     }
 
     /// Whether storing these values would, or might well, change the kind.
-    fn outgrows(&self, kind: ElementsKind, values: &[Value]) -> bool {
+    pub(super) fn outgrows(&self, kind: ElementsKind, values: &[Value]) -> bool {
         let fits = if kind.is_smi() {
             Type::SMI
         } else if kind.is_double() {

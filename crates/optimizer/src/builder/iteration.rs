@@ -8,30 +8,27 @@ use upshift_abi::{ElementsKind, InstanceType, Tagged, immortal, layout};
 use upshift_bytecode::{Instruction, Slot, decode};
 use upshift_ir::{Access, Alias, Callee, Class, Comparison, MemoryType, Value};
 
+use super::calls::Call;
 use super::conditions::Question;
 use super::{Builder, Flow, Unreachable};
 use crate::types::Type;
 
+pub const ELEMENTS_KIND: Access = Access::new(
+    MemoryType::Uint8,
+    layout::Shape::elements_byte,
+    Alias::Immutable,
+);
+
 impl Builder<'_> {
     pub(super) fn test_fast_iterable(&mut self, value: Value, slot: Slot) -> Flow<Value> {
-        let realm = self.function().realm;
         let seen = Seen::from_bits_truncate(self.feedback(slot, SEEN).0);
         let is_array = Question::is(Class::Instance(InstanceType::Array), value);
         if seen == Seen::FALSE && self.may_speculate() {
             self.guard(is_array, false, Reason::WrongInstanceType)?;
             return Ok(self.boolean(false));
         }
-        if seen == Seen::TRUE
-            && self.may_speculate()
-            && self
-                .heap
-                .assume_valid(self.heap.field(realm, layout::Realm::array_iteration))
-        {
-            self.guard(is_array, true, Reason::WrongInstanceType)?;
-            self.check_plain_array(
-                value,
-                self.heap.field(realm, layout::Realm::array_prototype),
-            )?;
+        if seen == Seen::TRUE && self.may_speculate() && self.assume_plain_iteration() {
+            self.check_plain_array(value)?;
             return Ok(self.boolean(true));
         }
         self.either(
@@ -45,7 +42,20 @@ impl Builder<'_> {
         )
     }
 
-    fn check_plain_array(&mut self, array: Value, prototype: Tagged) -> Flow {
+    /// Whether iterating over a plain array just reads its items. The code comes to rely on it.
+    pub(super) fn assume_plain_iteration(&mut self) -> bool {
+        let cell = self
+            .heap
+            .field(self.function().realm, layout::Realm::array_iteration);
+        self.heap.assume_valid(cell)
+    }
+
+    pub(super) fn check_plain_array(&mut self, array: Value) -> Flow {
+        let is_array = Question::is(Class::Instance(InstanceType::Array), array);
+        self.guard(is_array, true, Reason::WrongInstanceType)?;
+        let prototype = self
+            .heap
+            .field(self.function().realm, layout::Realm::array_prototype);
         let is_plain = |this: &Self, shape: Tagged| {
             this.heap.field(shape, layout::Shape::prototype) == prototype
                 && this.heap.half_word(shape, layout::Shape::property_count) == 1
@@ -68,14 +78,7 @@ impl Builder<'_> {
                 Alias::Immutable,
             ),
         );
-        let kind = self.load(
-            shape,
-            Access::new(
-                MemoryType::Uint8,
-                layout::Shape::elements_byte,
-                Alias::Immutable,
-            ),
-        );
+        let kind = self.load(shape, ELEMENTS_KIND);
         let (one, last_fast) = (self.int32(1), self.int32(ElementsKind::HoleyAny as i32));
         self.guard(Question::same(count, one), true, Reason::WrongShape)?;
         self.guard(
@@ -148,13 +151,10 @@ impl Builder<'_> {
             self.known_word32(index),
             self.load_length(keys, layout::KeyList::length, Alias::FixedLength),
         );
-        self.item_or_hole(
+        let key = self.item_or_hole(
             Question::compare(Comparison::Below, index, length),
             |this| {
-                let is_intact = Question::same(
-                    this.load_shape(object),
-                    this.load_immutable(keys, layout::KeyList::guard),
-                );
+                let is_intact = this.has_all_keys(object, keys);
                 let key = |this: &mut Self| {
                     let key = this.load_indexed(
                         keys,
@@ -169,6 +169,40 @@ impl Builder<'_> {
                     Ok(this.declare(key, Type::STRING | Type::UNDEFINED))
                 })
             },
+        )?;
+        self.enumerated.push((key, keys));
+        Ok(key)
+    }
+
+    /// Whether a heap object has the shape that a list of keys was made from.
+    fn has_all_keys(&mut self, object: Value, keys: Value) -> Question {
+        Question::same(
+            self.load_shape(object),
+            self.load_immutable(keys, layout::KeyList::guard),
         )
+    }
+
+    /// `hasOwnProperty` of a key that `for…in` has just given.
+    pub(super) fn has_enumerated_key(&mut self, call: &Call) -> Flow<Option<Value>> {
+        let &[object, key] = &call.arguments[..] else {
+            return Ok(None);
+        };
+        let found = self
+            .enumerated
+            .iter()
+            .rfind(|&&(enumerated, _)| enumerated == key);
+        let Some(&(_, keys)) = found.filter(|_| self.failures() == 0 && !self.is_virtual(object))
+        else {
+            return Ok(None);
+        };
+        self.check_heap_object(object)?;
+        let is_intact = self.has_all_keys(object, keys);
+        let result = self.either(
+            is_intact,
+            |this| Ok(this.boolean(true)),
+            |this| Ok(this.call_plainly(call)),
+        )?;
+        self.refine(result, Type::BOOLEAN);
+        Ok(Some(result))
     }
 }

@@ -171,6 +171,8 @@ impl Builder<'_> {
         self.heap.facts.truncate(savepoint.facts);
         self.inlined_size = savepoint.inlined_size;
         self.dispatches.clear();
+        self.enumerated
+            .retain(|(key, _)| key.index() < mark.operations);
         self.for_each_edge_list(|edges| edges.retain(|edge| edge.block.index() < mark.blocks));
         for frame in &mut self.frames {
             frame.pending.retain(|_, edges| !edges.is_empty());

@@ -35,6 +35,7 @@ mod merges;
 mod methods;
 mod presence;
 mod properties;
+mod spread;
 mod state;
 mod variables;
 mod virtuals;
@@ -85,6 +86,8 @@ struct Builder<'a> {
     assumptions: FxHashMap<(u64, u32), loops::Assumptions>,
     /// The latest polymorphic loads of methods.
     dispatches: Vec<methods::Dispatch>,
+    /// The keys that `for…in` has given, each with its list.
+    enumerated: Vec<(Value, Value)>,
     /// The bytes of bytecode inlined so far.
     inlined_size: u32,
     failed_loops: Vec<Blame>,
@@ -113,6 +116,7 @@ pub fn build<'a>(view: &'a dyn HeapView, request: &'a Request) -> Built<'a> {
         functions: FxHashMap::default(),
         assumptions: FxHashMap::default(),
         dispatches: Vec::new(),
+        enumerated: Vec::new(),
         inlined_size: 0,
         origin: Blame {
             site: request.site,
