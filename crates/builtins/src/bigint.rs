@@ -18,7 +18,7 @@ pub static CONSTRUCTOR: Declaration = Declaration::function(
 pub static PROTOTYPE: Declaration = Declaration::object(&[&[
     Property::intrinsic("constructor", Intrinsic::BigInt),
     Property::method("toLocaleString", 0, |isolate, call| {
-        let digits = this_bigint(isolate, call)?.to_ibig().to_string();
+        let digits = this_bigint(isolate, call)?.to_text(isolate, 10)?;
         JsString::try_new(isolate, &group_thousands(&digits)).map(Value::from)
     }),
     Property::method("toString", 0, |isolate, call| {
@@ -26,8 +26,8 @@ pub static PROTOTYPE: Declaration = Declaration::object(&[&[
             this_bigint(isolate, call)?,
             to_radix(isolate, call.argument(0))?,
         );
-        JsString::try_new(isolate, &bigint.to_ibig().in_radix(radix as _).to_string())
-            .map(Value::from)
+        let digits = bigint.to_text(isolate, radix)?;
+        JsString::try_new(isolate, &digits).map(Value::from)
     }),
     Property::method("valueOf", 0, |isolate, call| {
         this_bigint(isolate, call).map(Value::from)

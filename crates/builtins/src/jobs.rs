@@ -51,11 +51,15 @@ impl Ring {
             .set(self.0.length() - from_end, Value::smi(words as i32));
     }
 
-    /// Replaces the ring, which is full or absent, with a larger one.
+    /// Replaces the ring, which is full or absent, with a larger one. None if that is past the memory
+    /// limit, whose termination discards all jobs anyway.
     #[cold]
-    fn grow(isolate: &Isolate) -> Self {
+    fn grow(isolate: &Isolate) -> Option<Self> {
         let old = Self::of(isolate);
         let capacity = old.map_or(FIRST_CAPACITY * WORDS, |old| 2 * old.capacity());
+        if !isolate.may_take(4 * capacity as usize) {
+            return None;
+        }
         let grown = Self(FixedArray::filled(
             isolate,
             capacity + HEAD_FROM_END,
@@ -68,7 +72,7 @@ impl Ring {
             grown.set(USED_FROM_END, used);
         }
         isolate.set_root(Root::Microtasks, grown.0);
-        grown
+        Some(grown)
     }
 }
 
@@ -94,7 +98,9 @@ pub(crate) fn enqueue(isolate: &Isolate, job: Job, operands: [Value; 3], data: V
 
 fn push(isolate: &Isolate, job: Job, [first, second, third]: [Value; 3]) {
     let ring = Ring::of(isolate).filter(|ring| ring.get(USED_FROM_END) < ring.capacity());
-    let ring = ring.unwrap_or_else(|| Ring::grow(isolate));
+    let Some(ring) = ring.or_else(|| Ring::grow(isolate)) else {
+        return;
+    };
     let used = ring.get(USED_FROM_END);
     let start = (ring.get(HEAD_FROM_END) + used) & (ring.capacity() - 1);
     ring.0.set(start, Value::smi(job as i32));

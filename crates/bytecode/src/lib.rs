@@ -14,6 +14,7 @@ mod operand;
 mod print;
 mod runtime_function;
 mod schema;
+mod size;
 pub mod table;
 mod text;
 

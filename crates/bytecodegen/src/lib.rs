@@ -16,7 +16,9 @@ use std::sync::Arc;
 use upshift_bytecode::{Bytecode, FunctionKind, FunctionTemplate, ModuleTemplate, Opaque};
 use upshift_syntax::ast::Root;
 use upshift_syntax::{Arena, Goal, LazyFunction, ScopeInfo, parse};
-pub use upshift_syntax::{Error, ErrorKind, Options, RegExpValidator, Source, Span, wording};
+pub use upshift_syntax::{
+    Error, ErrorKind, Meter, Options, RegExpValidator, Source, Span, wording,
+};
 
 use crate::unit::Unit;
 
@@ -125,7 +127,8 @@ fn with_unit<T>(
 ) -> Result<T, Error> {
     let arena = Arena::with_capacity(4096);
     let parsed = parse(&arena, source, goal, options)?;
-    let mut unit = Unit::new(&parsed, source.len() as u32, options.stack_limit);
+    let mut unit = Unit::new(&parsed, source.len() as u32, options);
+    unit.tree_bytes = arena.allocated_bytes() + parsed.scopes.size();
     let result = generate(&mut unit, &parsed.root);
     match unit.overflowed_at {
         Some(position) => Err(Error::stack_overflow(position)),

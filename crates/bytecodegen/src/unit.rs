@@ -5,7 +5,7 @@ use std::sync::Arc;
 use upshift_bytecode::{Register, Text};
 use upshift_syntax::scope::Scopes;
 use upshift_syntax::summary::Summaries;
-use upshift_syntax::{Name, Names, Parsed};
+use upshift_syntax::{Meter, Name, Names, Options, Parsed};
 
 pub(crate) struct Unit<'u> {
     pub scopes: &'u Scopes,
@@ -19,12 +19,17 @@ pub(crate) struct Unit<'u> {
     /// By name, so that each text is allocated once.
     texts: Vec<Option<Text>>,
     pub stack_limit: usize,
-    /// Where the stack ran out. From then on nothing more is generated, and the result is dropped.
+    pub meter: Option<&'u dyn Meter>,
+    /// What the parser's result takes.
+    pub tree_bytes: usize,
+    /// How many nodes have been visited, so that the meter is asked now and then.
+    pub steps: u32,
+    /// Where the stack ran out, or the meter said stop. From then on nothing more is generated, and the result is dropped.
     pub overflowed_at: Option<u32>,
 }
 
 impl<'u> Unit<'u> {
-    pub fn new(parsed: &'u Parsed, source_length: u32, stack_limit: usize) -> Unit<'u> {
+    pub fn new(parsed: &'u Parsed, source_length: u32, options: Options<'u>) -> Unit<'u> {
         Unit {
             scopes: &parsed.scopes,
             names: &parsed.names,
@@ -33,7 +38,10 @@ impl<'u> Unit<'u> {
             context_depths: parsed.scopes.context_depths(),
             registers: vec![None; parsed.scopes.variable_count()],
             texts: vec![None; parsed.names.count()],
-            stack_limit,
+            stack_limit: options.stack_limit,
+            meter: options.meter,
+            tree_bytes: 0,
+            steps: 0,
             overflowed_at: None,
         }
     }

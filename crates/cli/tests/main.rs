@@ -6,6 +6,7 @@
 
 mod command_line;
 mod optimizer;
+mod runaway;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -87,6 +88,7 @@ fn main() {
     scripts.sort();
     let mut trials = command_line::trials();
     trials.extend(optimizer::trials());
+    trials.extend(runaway::trials());
     for script in scripts {
         let name = script.strip_prefix(scripts_root()).unwrap().to_owned();
         for &(mode, flags) in MODES

@@ -165,6 +165,11 @@ impl<M: ObjectModel> Heap<M> {
             Generation::Young => spaces.young.refill(blocks, size),
             Generation::Old => spaces.old.allocate_slow(blocks, size),
         };
+        // A large object may have found no run among the free blocks, which are then mere weight.
+        let held = blocks.committed_bytes() + self.external_bytes.get();
+        if size > MAX_SMALL_SIZE && held > collector.policy.heap_limit {
+            collector.spaces.blocks.discard_beyond(0);
+        }
         self.check_budgets(&collector);
         Some(object)
     }

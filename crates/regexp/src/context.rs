@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use upshift_masm::CodeSpace;
 
-use crate::MatchError;
+use crate::{MatchError, SyntaxError};
 
 const DEFAULT_BACKTRACK_LIMIT: usize = 64 << 20;
 const INITIAL_ENTRIES: usize = 256;
@@ -82,15 +82,38 @@ pub struct Interrupts<'a> {
     pub handler: &'a mut dyn FnMut() -> ControlFlow<()>,
 }
 
+/// What parsing and compiling a pattern may use.
+#[derive(Clone, Copy, Default)]
+pub struct Budget<'a> {
+    /// The lowest address that the native stack may reach, with a few kilobytes to spare beneath it.
+    /// Matching itself does not recurse.
+    pub stack_limit: usize,
+    /// It is asked at each step, with about how many bytes are in use. False makes the pattern count
+    /// as too large.
+    pub poll: Option<&'a dyn Fn(usize) -> bool>,
+}
+
+impl Budget<'_> {
+    #[inline]
+    pub(crate) fn check(self, bytes: usize) -> Result<(), SyntaxError> {
+        let marker = 0_u8;
+        match self.poll {
+            _ if (&raw const marker).addr() < self.stack_limit => Err(SyntaxError::StackOverflow),
+            Some(poll) if !poll(bytes) => Err(SyntaxError::TooLarge),
+            _ => Ok(()),
+        }
+    }
+}
+
 /// The surroundings of a match. It is cheap to make one for each call.
 pub struct Context<'a> {
     pub scratch: &'a mut Scratch,
     /// Where hot regexps put their machine code. Without one, no machine code is made.
     pub code_space: Option<&'a mut CodeSpace>,
     pub interrupts: Option<Interrupts<'a>>,
-    /// The lowest address that the native stack may reach while compiling, with a few kilobytes to
-    /// spare beneath it. Matching itself does not recurse.
-    pub stack_limit: usize,
+    pub budget: Budget<'a>,
+    /// It grows by about the size of any code that the match had to make.
+    pub code_bytes: usize,
 }
 
 impl<'a> Context<'a> {
@@ -100,7 +123,8 @@ impl<'a> Context<'a> {
             scratch,
             code_space: None,
             interrupts: None,
-            stack_limit: 0,
+            budget: Budget::default(),
+            code_bytes: 0,
         }
     }
 

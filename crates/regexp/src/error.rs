@@ -108,13 +108,3 @@ impl fmt::Display for MatchError {
 }
 
 impl Error for MatchError {}
-
-/// Fails once the native stack, which grows down, has passed `limit`.
-#[inline]
-pub(crate) fn check_stack(limit: usize) -> Result<(), SyntaxError> {
-    let marker = 0_u8;
-    if (&raw const marker).addr() < limit {
-        return Err(SyntaxError::StackOverflow);
-    }
-    Ok(())
-}

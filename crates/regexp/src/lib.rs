@@ -13,7 +13,7 @@
 //! use upshift_regexp::{Context, Flags, Regexp, Scratch, Subject};
 //!
 //! let pattern: Vec<u16> = r"(\d+)px".encode_utf16().collect();
-//! let regexp = Regexp::new(&pattern, Flags::IGNORE_CASE, 0)?;
+//! let regexp = Regexp::new(&pattern, Flags::IGNORE_CASE, Default::default())?;
 //! let mut scratch = Scratch::default();
 //! let mut captures = [0; 4];
 //! let subject = Subject::Latin1(b"top: 12PX");
@@ -38,7 +38,7 @@ mod subject;
 mod tree;
 mod unicode;
 
-pub use context::{Context, Interrupts, Scratch};
+pub use context::{Budget, Context, Interrupts, Scratch};
 pub use error::{MatchError, SyntaxError};
 pub use flags::Flags;
 pub use regexp::{Regexp, UNMATCHED, validate};

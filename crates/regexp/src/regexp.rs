@@ -8,7 +8,7 @@ use upshift_masm::CodeSpace;
 use crate::bytecode::Program;
 use crate::native::NativeCode;
 use crate::subject::{Encoding, Unit, pair_around};
-use crate::{Context, Flags, GroupName, MatchError, Subject, SyntaxError};
+use crate::{Budget, Context, Flags, GroupName, MatchError, Subject, SyntaxError};
 use crate::{compiler, interpreter, parser};
 
 /// Both ends of a group that took no part in the match.
@@ -21,9 +21,9 @@ const HEAT_PER_CALL: usize = 50;
 /// After this many polls, a match that is being interpreted starts again in machine code.
 const PATIENCE: u64 = 5000;
 
-/// Checks a pattern's syntax without compiling it. `stack_limit` is as in [`Context`].
-pub fn validate(pattern: &[u16], flags: Flags, stack_limit: usize) -> Result<(), SyntaxError> {
-    parser::parse(pattern, flags, None, stack_limit).map(drop)
+/// Checks a pattern's syntax without compiling it.
+pub fn validate(pattern: &[u16], flags: Flags, budget: Budget) -> Result<(), SyntaxError> {
+    parser::parse(pattern, flags, None, budget).map(drop)
 }
 
 /// A valid pattern, and the code that has been made for it so far.
@@ -48,6 +48,19 @@ struct Compiled {
 }
 
 impl Compiled {
+    fn size(&self) -> usize {
+        let Program {
+            instructions, sets, ..
+        } = &self.program;
+        let ranges = sets
+            .iter()
+            .map(|set| size_of_val(set.members.ranges()) + 16);
+        size_of::<Self>()
+            + size_of_val(&instructions[..])
+            + size_of_val(&sets[..])
+            + ranges.sum::<usize>()
+    }
+
     fn tier_up(&self, code_space: &mut CodeSpace) -> Option<&NativeCode> {
         self.native
             .get_or_init(|| NativeCode::new(&self.program, code_space))
@@ -70,7 +83,7 @@ impl Compiled {
                 (None, Some(code_space)) => {
                     let heat = HEAT_PER_CALL + subject.len() - start;
                     if self.heat.fetch_add(heat, Ordering::Relaxed) + heat >= HOT {
-                        self.tier_up(code_space);
+                        context.code_bytes += self.tier_up(code_space).map_or(0, NativeCode::size);
                         continue;
                     }
                     patience = PATIENCE;
@@ -86,10 +99,9 @@ impl Compiled {
 }
 
 impl Regexp {
-    /// Checks the pattern, and leaves compiling to the first match. `stack_limit` is as in
-    /// [`Context`].
-    pub fn new(pattern: &[u16], flags: Flags, stack_limit: usize) -> Result<Self, SyntaxError> {
-        let (mut tree, _) = parser::parse(pattern, flags, None, stack_limit)?;
+    /// Checks the pattern, and leaves compiling to the first match.
+    pub fn new(pattern: &[u16], flags: Flags, budget: Budget) -> Result<Self, SyntaxError> {
+        let (mut tree, _) = parser::parse(pattern, flags, None, budget)?;
         tree.names.sort_by_key(|name| name.groups[0]);
         Ok(Self {
             pattern: pattern.into(),
@@ -124,19 +136,7 @@ impl Regexp {
             .compiled
             .iter()
             .filter_map(OnceLock::get)
-            .map(|compiled| {
-                let Program {
-                    instructions, sets, ..
-                } = &compiled.program;
-                let ranges: usize = sets
-                    .iter()
-                    .map(|set| size_of_val(set.members.ranges()))
-                    .sum();
-                size_of::<Compiled>()
-                    + size_of_val(&instructions[..])
-                    + size_of_val(&sets[..])
-                    + ranges
-            });
+            .map(|compiled| compiled.size());
         size_of::<Self>() + size_of_val(&*self.pattern) + programs.sum::<usize>()
     }
 
@@ -147,7 +147,7 @@ impl Regexp {
             Subject::Latin1(_) => Encoding::Latin1,
             Subject::Utf16(_) => Encoding::Utf16,
         };
-        let compiled = self.compiled(encoding, context.stack_limit)?;
+        let compiled = self.compiled(encoding, context)?;
         Ok(context
             .code_space
             .as_mut()
@@ -187,7 +187,7 @@ impl Regexp {
         if i32::try_from(subject.len()).is_err() {
             return Err(MatchError::SubjectTooLong);
         }
-        let compiled = self.compiled(U::ENCODING, context.stack_limit)?;
+        let compiled = self.compiled(U::ENCODING, context)?;
         let program = &compiled.program;
         start = start.max(subject.len().saturating_sub(program.max_distance_from_end));
         if self.flags.is_either_unicode() && pair_around(subject, start).is_some() {
@@ -200,18 +200,19 @@ impl Regexp {
     }
 
     #[inline]
-    fn compiled(&self, encoding: Encoding, stack_limit: usize) -> Result<&Compiled, MatchError> {
+    fn compiled(&self, encoding: Encoding, context: &mut Context) -> Result<&Compiled, MatchError> {
         match self.compiled[encoding as usize].get() {
             Some(compiled) => Ok(compiled),
             None => self
-                .compile(encoding, stack_limit)
+                .compile(encoding, context.budget)
+                .inspect(|compiled| context.code_bytes += compiled.size())
                 .map_err(MatchError::Compile),
         }
     }
 
     #[cold]
-    fn compile(&self, encoding: Encoding, stack_limit: usize) -> Result<&Compiled, SyntaxError> {
-        let mut program = compiler::compile(&self.pattern, self.flags, encoding, stack_limit)?;
+    fn compile(&self, encoding: Encoding, budget: Budget) -> Result<&Compiled, SyntaxError> {
+        let mut program = compiler::compile(&self.pattern, self.flags, encoding, budget)?;
         program.instructions.shrink_to_fit();
         let compiled = Compiled {
             program,

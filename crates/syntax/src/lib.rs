@@ -18,7 +18,7 @@ pub mod summary;
 pub use bumpalo::Bump as Arena;
 pub use lexer::wording;
 pub use names::{Name, Names};
-pub use parser::{Goal, Options, Parsed, RegExpValidator, parse};
+pub use parser::{Goal, Meter, Options, Parsed, RegExpValidator, parse};
 pub use scope::ScopeInfo;
 pub use source::{Error, ErrorKind, Source, Span, stack_exhausted};
 pub use summary::LazyFunction;

@@ -107,6 +107,11 @@ pub struct Names {
 }
 
 impl Names {
+    /// About how many bytes they take.
+    pub fn size(&self) -> usize {
+        self.bytes.capacity() + self.bounds.capacity() * size_of::<usize>()
+    }
+
     pub fn count(&self) -> usize {
         self.bounds.len() - 1
     }

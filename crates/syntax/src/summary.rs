@@ -38,6 +38,13 @@ pub struct Summaries {
     pub(crate) in_module: bool,
 }
 
+impl Summaries {
+    /// About how many bytes they take, without the names.
+    pub(crate) fn size(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.functions) + size_of_val(&*self.free_names)
+    }
+}
+
 /// All that is needed, beside the source, to parse a function on its first call.
 #[derive(Clone)]
 pub struct LazyFunction {

@@ -1,5 +1,6 @@
 //! Runs a suite on several engines in turn, and prints each one's best score and the ratios.
 
+mod embedding;
 mod engines;
 mod suites;
 
@@ -17,6 +18,10 @@ pub const USAGE: &str = "\
 cargo xtask bench [SUITE] [--engine='NAME FLAGS']… [--only=A,B] [--skip=A,B] [--runs=N] [--check] [--binary=FILE]
     Runs SUITE (octane) on each engine: upshift, node, jsc or qjs; by default on all that are found.
     Ratios are the first engine's score over each other's. --check runs only the programs' own checks.
+cargo xtask bench embed
+    Measures the costs of embedding, beside rquickjs (which needs a C compiler) and boa_engine.
+cargo xtask bench limits [--binary=FILE]
+    Measures how far the scripts in tests/runaway get past their limits.
 ";
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
@@ -38,6 +43,11 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
             Value(name) => suite = name.string()?,
             other => bail!("{}\n\n{USAGE}", other.unexpected()),
         }
+    }
+    match suite.as_str() {
+        "embed" => return embedding::compare_engines(),
+        "limits" => return embedding::measure_limits(binary),
+        _ => {}
     }
     let mut programs = suites::programs(&suite, only_checks)?;
     if let Some(unknown) = only

@@ -54,14 +54,15 @@ fn build(
 ) -> JsResult<JsString> {
     let mut text = StringBuilder::with_capacity(16 * this.length.min(1 << 16) as usize);
     let mut separators = 0;
-    let mut separate = |isolate: &Isolate, text: &mut StringBuilder, index: u64| {
-        if !separator.is_empty() {
-            (separators..index).for_each(|_| text.push_units(separator.units(isolate)));
+    let mut separate = |isolate: &mut Isolate, text: &mut StringBuilder, index: u64| {
+        let mut places = std::mem::replace(&mut separators, index)..index;
+        match separator.length() {
+            0 => text.check(isolate),
+            length => places.try_for_each(|_| text.push_range(isolate, separator, 0..length)),
         }
-        separators = index;
     };
     for [index] in Walk::new(this.object, [Cursor::Up(0)], this.length) {
-        separate(isolate, &mut text, index);
+        separate(isolate, &mut text, index)?;
         let mut value = this.get(isolate, index)?;
         if value.is_nullish() {
             continue;
@@ -81,6 +82,6 @@ fn build(
         }
         text.push_string(isolate, string)?;
     }
-    separate(isolate, &mut text, this.length - 1);
+    separate(isolate, &mut text, this.length - 1)?;
     text.finish(isolate)
 }

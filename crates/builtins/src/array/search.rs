@@ -43,7 +43,7 @@ fn find_fast(isolate: &Isolate, array: Array, mut range: Range<u32>, wanted: Val
             return range.find(|&index| store.get(index).as_number() == Some(number));
         }
         Variant::String(string) => {
-            return range.find(|&index| {
+            return isolate.paced(range).find(|&index| {
                 store
                     .get(index)
                     .as_string()
@@ -51,7 +51,9 @@ fn find_fast(isolate: &Isolate, array: Array, mut range: Range<u32>, wanted: Val
             });
         }
         Variant::BigInt(_) => {
-            return range.find(|&index| store.get(index).strict_equals(isolate, wanted));
+            return isolate
+                .paced(range)
+                .find(|&index| store.get(index).strict_equals(isolate, wanted));
         }
         _ => wanted,
     };
@@ -110,7 +112,7 @@ pub fn last_index_of(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
         end = end.min((if from < 0.0 { from + end as f64 } else { from } + 1.0) as u64);
     }
     let index = match this.readable() {
-        Some(array) => (0..end).rfind(|&index| {
+        Some(array) => isolate.paced((0..end).rev()).find(|&index| {
             array
                 .fast_element(isolate, index as u32)
                 .strict_equals(isolate, wanted)

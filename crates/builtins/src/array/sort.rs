@@ -60,7 +60,10 @@ fn items_to_sort(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
             add(isolate, value)
         }),
     }?;
-    (0..undefined_count).try_for_each(|_: u64| items.push(isolate, Value::UNDEFINED))?;
+    for _ in 0u64..undefined_count {
+        isolate.check_interrupts()?;
+        items.push(isolate, Value::UNDEFINED)?;
+    }
     Ok(items.into())
 }
 
@@ -77,12 +80,18 @@ fn sort_as_strings(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
         strings.push(isolate, string)?;
     }
     let sorted = store::slice(isolate, items, 0..items.len())?;
+    isolate.reserve_external_memory(count as usize * size_of::<(Units, u32)>() * 3 / 2)?;
     let units = strings
         .iter()
         .map(|string| string.expect::<Flat>().units(isolate));
     let mut order: Vec<(Units, u32)> = units.zip(0..).collect();
-    order.sort_by_key(|&(units, _)| units);
-    for (to, (_, from)) in (0..).zip(order) {
+    isolate.sort_paced(
+        &mut order,
+        &|part| part.sort_by_key(|&(units, _)| units),
+        &|left, right| left.0.cmp(&right.0),
+        &|(units, _)| 4 + units.len() / 8,
+    );
+    for (to, (_, from)) in (0..).zip(isolate.paced(order)) {
         sorted.set_fast_element(isolate, to, items.fast_element(isolate, from));
     }
     Ok(sorted.into())

@@ -18,6 +18,9 @@ use crate::promise;
 /// How often a sleeper looks for what no one tells it: an interrupt, or that all others have gone.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
+/// About what a waiter's entries take, in all the tables that have one.
+const WAITER_SIZE: usize = 512;
+
 static TABLE: Mutex<Table> = Mutex::new(Table {
     waiters: BTreeMap::new(),
     count: 0,
@@ -65,6 +68,7 @@ impl Mailbox {
 struct Waiter {
     ticket: Ticket,
     deadline: Option<Instant>,
+    _charge: Charge,
 }
 
 impl Waiter {
@@ -120,6 +124,7 @@ fn enlist(
         milliseconds / 1e3
     })
     .ok();
+    let _charge = Charge::new(isolate, WAITER_SIZE)?;
     let element = access.bytes(isolate, call)?;
     let mut table = lock(&TABLE);
     if (AtomicOperation::Load.apply(element) ^ expected) << (64 - 8 * element.len()) != 0 {
@@ -135,7 +140,14 @@ fn enlist(
     };
     table.waiters.insert(ticket, Arc::clone(mailbox));
     let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-    Ok(Ok((Waiter { ticket, deadline }, array.buffer())))
+    Ok(Ok((
+        Waiter {
+            ticket,
+            deadline,
+            _charge,
+        },
+        array.buffer(),
+    )))
 }
 
 pub(super) fn wait(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {

@@ -175,7 +175,7 @@ fn slice<const SHARED: bool>(isolate: &mut Isolate, call: &Call) -> JsResult<Val
     }
     require_attached(isolate, call, buffer)?;
     let rest = buffer.bytes(isolate).get(start..).unwrap_or_default();
-    move_bytes(copy.bytes(isolate), &rest[..count.min(rest.len())]);
+    isolate.move_bytes(copy.bytes(isolate), &rest[..count.min(rest.len())]);
     Ok(copy.into())
 }
 
@@ -212,7 +212,7 @@ fn transfer<const STAYS_RESIZABLE: bool>(isolate: &mut Isolate, call: &Call) -> 
     } else if buffer.is_resizable() || length != buffer.current_length() {
         let copy = ArrayBuffer::new(isolate, prototype, length, None)?;
         let bytes = buffer.bytes(isolate);
-        move_bytes(copy.bytes(isolate), &bytes[..length.min(bytes.len())]);
+        isolate.move_bytes(copy.bytes(isolate), &bytes[..length.min(bytes.len())]);
         buffer.detach(isolate);
         return Ok(copy.into());
     }

@@ -4,16 +4,24 @@ use upshift_runtime::*;
 
 pub const FUNCTIONS: &[Property] = &[
     Property::method("decodeURI", 1, |isolate, call| {
-        convert(isolate, call, |text, output| decode(text, output, RESERVED))
+        convert(isolate, call, |isolate, text, output| {
+            decode(isolate, text, output, RESERVED)
+        })
     }),
     Property::method("decodeURIComponent", 1, |isolate, call| {
-        convert(isolate, call, |text, output| decode(text, output, b""))
+        convert(isolate, call, |isolate, text, output| {
+            decode(isolate, text, output, b"")
+        })
     }),
     Property::method("encodeURI", 1, |isolate, call| {
-        convert(isolate, call, |text, output| encode(text, output, RESERVED))
+        convert(isolate, call, |isolate, text, output| {
+            encode(isolate, text, output, RESERVED)
+        })
     }),
     Property::method("encodeURIComponent", 1, |isolate, call| {
-        convert(isolate, call, |text, output| encode(text, output, b""))
+        convert(isolate, call, |isolate, text, output| {
+            encode(isolate, text, output, b"")
+        })
     }),
     Property::method("escape", 1, |isolate, call| convert(isolate, call, escape)),
     Property::method("unescape", 1, |isolate, call| {
@@ -29,11 +37,11 @@ const PERCENT: u16 = b'%' as u16;
 fn convert(
     isolate: &mut Isolate,
     call: &Call,
-    run: fn(Units, &mut StringBuilder) -> Option<()>,
+    run: fn(&Isolate, Units, &mut StringBuilder) -> Option<()>,
 ) -> JsResult<Value> {
     let text = call.argument(0).to_flat(isolate)?;
     let mut output = StringBuilder::with_capacity(text.length() as usize);
-    match run(text.units(isolate), &mut output) {
+    match run(isolate, text.units(isolate), &mut output) {
         Some(()) => output.finish(isolate).map(Value::from),
         None => {
             Err(isolate.throw(isolate.new_error(Intrinsic::URIErrorPrototype, "URI malformed")))
@@ -61,8 +69,11 @@ fn read_escaped_byte(text: Units, start: usize) -> Option<u8> {
         .map(|byte| byte as u8)
 }
 
-fn encode(text: Units, output: &mut StringBuilder, kept: &[u8]) -> Option<()> {
+fn encode(isolate: &Isolate, text: Units, output: &mut StringBuilder, kept: &[u8]) -> Option<()> {
     for character in char::decode_utf16(text.iter()) {
+        if !output.may_grow(isolate) {
+            break;
+        }
         for byte in character.ok()?.encode_utf8(&mut [0; 4]).bytes() {
             if byte.is_ascii_alphanumeric()
                 || b"-_.!~*'()".iter().chain(kept).any(|&other| other == byte)
@@ -76,9 +87,11 @@ fn encode(text: Units, output: &mut StringBuilder, kept: &[u8]) -> Option<()> {
     Some(())
 }
 
-fn decode(text: Units, output: &mut StringBuilder, kept: &[u8]) -> Option<()> {
+fn decode(isolate: &Isolate, text: Units, output: &mut StringBuilder, kept: &[u8]) -> Option<()> {
     let mut index = 0;
-    while let Some(unit) = text.get(index) {
+    while let Some(unit) = text.get(index)
+        && output.may_grow(isolate)
+    {
         if unit != PERCENT || kept.contains(&read_escaped_byte(text, index)?) {
             output.push_unit(unit);
             index += 1;
@@ -96,8 +109,11 @@ fn decode(text: Units, output: &mut StringBuilder, kept: &[u8]) -> Option<()> {
     Some(())
 }
 
-fn escape(text: Units, output: &mut StringBuilder) -> Option<()> {
+fn escape(isolate: &Isolate, text: Units, output: &mut StringBuilder) -> Option<()> {
     for unit in text.iter() {
+        if !output.may_grow(isolate) {
+            break;
+        }
         match unit.to_be_bytes() {
             [0, byte] if byte.is_ascii_alphanumeric() || b"@*_+-./".contains(&byte) => {
                 output.push_unit(unit)
@@ -112,9 +128,11 @@ fn escape(text: Units, output: &mut StringBuilder) -> Option<()> {
     Some(())
 }
 
-fn unescape(text: Units, output: &mut StringBuilder) -> Option<()> {
+fn unescape(isolate: &Isolate, text: Units, output: &mut StringBuilder) -> Option<()> {
     let mut index = 0;
-    while let Some(unit) = text.get(index) {
+    while let Some(unit) = text.get(index)
+        && output.may_grow(isolate)
+    {
         let escaped = match text.get(index + 1) {
             _ if unit != PERCENT => None,
             Some(next) if next == b'u'.into() => read_hex(text, index + 2, 4).zip(Some(6)),

@@ -19,7 +19,10 @@ const EXACT_DIGITS: usize = 15;
 /// Gives the value or, with `RECORDS`, its [`Record`].
 pub fn parse<const RECORDS: bool>(isolate: &mut Isolate, text: Flat) -> JsResult<Value> {
     // The parser reads a copy, so that it can let the collector run.
-    isolate.reserve_external_memory((text.length() as usize) << u8::from(text.is_utf16()))?;
+    let _copy = Charge::new(
+        isolate,
+        (text.length() as usize) << u8::from(text.is_utf16()),
+    )?;
     match text.units(isolate) {
         Units::Latin1(bytes) => Parser::<u8, RECORDS>::run(bytes.to_vec(), isolate),
         Units::Utf16(units) => Parser::<u16, RECORDS>::run(units.to_vec(), isolate),
@@ -273,6 +276,8 @@ impl<'a, U: Unit, const RECORDS: bool> Parser<'a, U, RECORDS> {
     #[inline(never)]
     fn unescape(&mut self, beginning: Units) -> JsResult<()> {
         self.unescaped.truncate(0);
+        self.unescaped
+            .make_room(self.isolate, beginning.len(), true)?;
         self.unescaped.push_units(beginning);
         while !self.eat(b'"') {
             if !self.eat(b'\\') {
@@ -301,6 +306,7 @@ impl<'a, U: Unit, const RECORDS: bool> Parser<'a, U, RECORDS> {
             self.position += 1;
             self.unescaped.push_unit(unit);
             let run = self.plain_run();
+            self.unescaped.make_room(self.isolate, run.len(), true)?;
             self.unescaped.push_units(run);
         }
         Ok(())

@@ -10,8 +10,6 @@ use crate::brand::Brand;
 use crate::object::enumerable_keys;
 
 const MAX_GAP: u32 = 10;
-/// The memory limit is checked whenever the text has grown by this much.
-const CHECK_INTERVAL: usize = 1 << 20;
 
 static NO_INHERITED_TO_JSON: Watch = Watch {
     id: WatchId::NoToJson,
@@ -34,7 +32,6 @@ struct Serializer<'a> {
     isolate: &'a mut Isolate,
     realm: Realm,
     text: StringBuilder,
-    next_check: usize,
     replacer: Option<Value>,
     /// The only keys to write.
     allowed: Option<FixedArray>,
@@ -51,7 +48,6 @@ pub fn stringify(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
         gap: gap(isolate, call.argument(2))?,
         realm: isolate.realm(),
         text: StringBuilder::with_capacity(256),
-        next_check: CHECK_INTERVAL,
         replacer: replacer.is_callable().then_some(replacer),
         allowed,
         isolate,
@@ -122,7 +118,9 @@ fn gap(isolate: &mut Isolate, space: Value) -> JsResult<Option<Flat>> {
 
 /// QuoteJSONString.
 #[inline]
-fn quote(text: &mut StringBuilder, string: Units) {
+fn quote(isolate: &mut Isolate, text: &mut StringBuilder, string: Flat) -> JsResult<()> {
+    text.make_room(isolate, string.length() as usize, string.is_utf16())?;
+    let string = string.units(isolate);
     text.push_unit(b'"'.into());
     let mut position = 0;
     loop {
@@ -137,7 +135,11 @@ fn quote(text: &mut StringBuilder, string: Units) {
         };
         text.push_units(rest.slice(0..length));
         if length == rest.len() {
-            return text.push_unit(b'"'.into());
+            text.push_unit(b'"'.into());
+            return Ok(());
+        }
+        if isolate.check_termination().is_err() || !text.may_grow(isolate) {
+            return isolate.check_termination();
         }
         position += length + escape_first(text, rest.slice(length..rest.len()));
     }
@@ -208,11 +210,7 @@ impl Serializer<'_> {
     #[inline(always)]
     fn property(&mut self, holder: &Holder, key: PropertyKey, mut value: Value) -> JsResult<bool> {
         self.isolate.check_interrupts()?;
-        if self.text.len() >= self.next_check {
-            self.text.check(self.isolate)?;
-            self.next_check = (self.text.len() + CHECK_INTERVAL)
-                .min(upshift_abi::MAX_STRING_LENGTH as usize - CHECK_INTERVAL);
-        }
+        self.text.check(self.isolate)?;
         let may_change = match value.as_object() {
             Some(object) => value.is::<Wrapper>() || !self.lacks_to_json(object),
             None => value.is::<BigInt>(),
@@ -221,10 +219,10 @@ impl Serializer<'_> {
             value = self.replaced(holder, key, value)?;
         }
         match value.variant() {
-            Variant::String(string) => quote(
-                &mut self.text,
-                string.flatten(self.isolate)?.units(self.isolate),
-            ),
+            Variant::String(string) => {
+                let string = string.flatten(self.isolate)?;
+                quote(self.isolate, &mut self.text, string)?
+            }
             Variant::Number(number) if number.is_finite() => {
                 with_number_text(number, |digits| self.push_ascii(digits))
             }
@@ -354,7 +352,7 @@ impl Serializer<'_> {
             self.push(b',');
         }
         self.new_line(holder.depth);
-        quote(&mut self.text, name.units(self.isolate));
+        quote(self.isolate, &mut self.text, name)?;
         self.push(b':');
         if self.gap.is_some() {
             self.push(b' ');

@@ -10,6 +10,9 @@ pub fn escape(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let units = text.flatten(isolate)?.units(isolate);
     let mut escaped = StringBuilder::with_capacity(units.len());
     for decoded in char::decode_utf16(units.iter()) {
+        if !escaped.may_grow(isolate) {
+            break;
+        }
         let code = decoded
             .clone()
             .map_or_else(|lone| lone.unpaired_surrogate().into(), u32::from);
@@ -39,6 +42,9 @@ pub fn pattern(isolate: &mut Isolate, source: Flat) -> JsResult<JsString> {
     let mut escaped = StringBuilder::with_capacity(units.len());
     let (mut is_in_class, mut follows_backslash) = (false, false);
     for unit in units.iter() {
+        if !escaped.may_grow(isolate) {
+            break;
+        }
         let letters = match unit {
             0x0a => "n",
             0x0d => "r",

@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
 
-use upshift_regexp::{Context, Flags, Interrupts, MatchError, Scratch, Subject, UNMATCHED};
+use upshift_regexp::{Budget, Context, Flags, Interrupts, MatchError, Scratch, Subject, UNMATCHED};
 use upshift_runtime::*;
 
-use super::program::{Program, invalid_pattern};
+use super::program::{Program, invalid_pattern, may_go_on};
 use super::{advance, last_index, legacy, set_last_index};
 
 const INLINE_POSITIONS: usize = 24;
@@ -60,7 +60,11 @@ impl Matcher {
                     Err(_) => ControlFlow::Break(()),
                 },
             }),
-            stack_limit: isolate.stack_limit(),
+            budget: Budget {
+                stack_limit: isolate.stack_limit(),
+                poll: Some(&|bytes| may_go_on(isolate, bytes)),
+            },
+            code_bytes: 0,
         };
         let positions = if self.spilled.is_empty() {
             &mut self.inline[..]
@@ -71,6 +75,9 @@ impl Matcher {
             self.program
                 .engine(isolate)
                 .exec(subject, start as usize, positions, &mut context);
+        if context.code_bytes > 0 {
+            self.program.count_code(isolate, context.code_bytes);
+        }
         drop(code_space);
         outcome.map_err(|error| failure(isolate, self.program, error))
     }

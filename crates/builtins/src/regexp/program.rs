@@ -1,12 +1,15 @@
 //! Compiled patterns, which all regexps with the same source and flags share through a cache.
 
-use upshift_regexp::{Flags, Regexp, SyntaxError};
+use std::cell::RefCell;
+
+use upshift_regexp::{Budget, Flags, Regexp, Scratch, SyntaxError};
 use upshift_runtime::*;
 
 /// The cache is direct-mapped, so it needs no policy and can't grow.
 const CACHE_SIZE: u32 = 512;
-/// Roughly what code will take for each unit of a pattern, once it is made.
-const CODE_BYTES_PER_UNIT: usize = 64;
+/// Roughly what checking a pattern takes for each of its units.
+const BYTES_PER_UNIT: usize = 16;
+const MOST_BACKTRACK_BYTES: usize = 64 << 20;
 
 const ENGINE: u32 = 0;
 const SOURCE: u32 = 1;
@@ -31,17 +34,23 @@ impl Program {
         {
             return Ok(known);
         }
-        let code_bytes = source.length() as usize * CODE_BYTES_PER_UNIT;
-        isolate.reserve_external_memory(code_bytes)?;
+        isolate.reserve_external_memory(source.length() as usize * BYTES_PER_UNIT)?;
+        let backtrack_bytes = MOST_BACKTRACK_BYTES.min(isolate.memory_limit() / 4);
+        let scratch = isolate.extension::<RefCell<Scratch>>();
+        scratch.borrow_mut().set_backtrack_limit(backtrack_bytes);
+        let budget = Budget {
+            stack_limit: isolate.stack_limit(),
+            poll: Some(&|bytes| may_go_on(isolate, bytes)),
+        };
         let pattern: Vec<u16> = source.units(isolate).iter().collect();
-        let engine = Regexp::new(&pattern, flags, isolate.stack_limit())
+        let engine = Regexp::new(&pattern, flags, budget)
             .map_err(|error| invalid_pattern(isolate, source, flags, error))?;
         let names = engine.group_names().iter();
         let names = FixedArray::collect(
             isolate,
             names.map(|group| isolate.intern_str(&group.name).into()),
         );
-        let (count, size) = (engine.capture_count() as i32, engine.size() + code_bytes);
+        let (count, size) = (engine.capture_count() as i32, engine.size());
         let fields = [
             External::new(isolate, engine, size).into(),
             source.into(),
@@ -71,6 +80,13 @@ impl Program {
         self.0.get(ENGINE).expect::<External>().get(isolate)
     }
 
+    pub fn count_code(self, isolate: &Isolate, bytes: usize) {
+        self.0
+            .get(ENGINE)
+            .expect::<External>()
+            .count_more(isolate, bytes);
+    }
+
     pub fn source(self) -> Flat {
         self.0.get(SOURCE).expect()
     }
@@ -93,6 +109,11 @@ impl Program {
     }
 }
 
+/// Whether compiling a pattern may go on, with this much memory.
+pub fn may_go_on(isolate: &Isolate, bytes: usize) -> bool {
+    isolate.check_termination().is_ok() && isolate.may_take(bytes)
+}
+
 #[cold]
 pub fn invalid_pattern(
     isolate: &Isolate,
@@ -100,6 +121,9 @@ pub fn invalid_pattern(
     flags: Flags,
     error: SyntaxError,
 ) -> Thrown {
+    if let Err(terminated) = isolate.check_termination() {
+        return terminated;
+    }
     let (source, message) = (source.units(isolate), error.message());
     isolate.syntax_error(format!(
         "Invalid regular expression: /{source}/{flags}: {message}"

@@ -232,7 +232,7 @@ fn replace_directly(
                     _ => None,
                 };
                 let range = group.and_then(|group| matcher.group(group));
-                output.push_range(isolate, subject, range.unwrap_or_default());
+                output.push_range(isolate, subject, range.unwrap_or_default())?;
                 Ok(())
             },
         )?;

@@ -93,18 +93,19 @@ impl Output {
             isolate,
             self.subject,
             self.position..range.start.max(self.position),
-        );
+        )?;
         self.position = range.end;
-        self.text.check(isolate)
+        Ok(())
     }
 
     #[inline]
-    pub fn push_range(&mut self, isolate: &Isolate, string: Flat, range: Range<u32>) {
-        self.text.push_units(
-            string
-                .units(isolate)
-                .slice(range.start as usize..range.end as usize),
-        );
+    pub fn push_range(
+        &mut self,
+        isolate: &mut Isolate,
+        string: Flat,
+        range: Range<u32>,
+    ) -> JsResult<()> {
+        self.text.push_range(isolate, string, range)
     }
 
     #[inline]
@@ -124,10 +125,13 @@ impl Output {
         let (subject, length) = (self.subject, self.subject.length());
         self.skip(isolate, matched.clone())?;
         for part in parts.unwrap_or(&[Part::Literal(0..template.length())]) {
+            isolate.check_termination()?;
             match part {
-                Part::Literal(range) => self.push_range(isolate, template, range.clone()),
-                Part::Before => self.push_range(isolate, subject, 0..matched.start),
-                Part::After => self.push_range(isolate, subject, matched.end.min(length)..length),
+                Part::Literal(range) => self.push_range(isolate, template, range.clone())?,
+                Part::Before => self.push_range(isolate, subject, 0..matched.start)?,
+                Part::After => {
+                    self.push_range(isolate, subject, matched.end.min(length)..length)?
+                }
                 Part::Group(_) | Part::Named(_) => push_group(isolate, self, part)?,
             }
         }
@@ -137,7 +141,7 @@ impl Output {
     #[inline]
     pub fn finish(mut self, isolate: &mut Isolate) -> JsResult<Value> {
         let length = self.subject.length();
-        self.push_range(isolate, self.subject, self.position.min(length)..length);
+        self.push_range(isolate, self.subject, self.position.min(length)..length)?;
         self.text.finish(isolate).map(Value::from)
     }
 }

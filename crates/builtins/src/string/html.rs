@@ -35,6 +35,9 @@ fn create_html(isolate: &mut Isolate, call: &Call, tag: &str, attribute: &str) -
     if !attribute.is_empty() {
         html.push_str(&format!(" {attribute}=\""));
         for unit in call.argument(0).to_flat(isolate)?.units(isolate).iter() {
+            if !html.may_grow(isolate) {
+                break;
+            }
             match u8::try_from(unit) {
                 Ok(b'"') => html.push_str("&quot;"),
                 _ => html.push_unit(unit),
@@ -43,7 +46,7 @@ fn create_html(isolate: &mut Isolate, call: &Call, tag: &str, attribute: &str) -
         html.push_str("\"");
     }
     html.push_str(">");
-    html.push_units(contents.units(isolate));
+    html.push_string(isolate, *contents)?;
     html.push_str(&format!("</{tag}>"));
     html.finish(isolate).map(Value::from)
 }

@@ -1,9 +1,14 @@
 //! The methods that look for one string in another.
 
+use std::hash::{BuildHasher, RandomState};
+
 use memchr::memmem;
 use upshift_runtime::*;
 
 use super::{clamped, this_flat};
+
+/// A longer pattern's table would take more memory than is worth counting.
+const LONGEST_TABLE: usize = 1 << 14;
 
 pub(super) const METHODS: &[Property] = &[
     Property::method("endsWith", 1, ends_with),
@@ -43,9 +48,12 @@ fn find_bytes(text: &[u8], pattern: &[u8]) -> Option<usize> {
 
 /// The Knuth–Morris–Pratt search, for a pattern that is not empty.
 fn find_units(
-    mut text: impl Iterator<Item = u16>,
-    mut pattern: impl ExactSizeIterator<Item = u16>,
+    mut text: impl Iterator<Item = u16> + Clone,
+    mut pattern: impl ExactSizeIterator<Item = u16> + Clone,
 ) -> Option<usize> {
+    if pattern.len() > LONGEST_TABLE {
+        return find_by_hash(text, pattern);
+    }
     if pattern.len() == 1 {
         let wanted = pattern.next()?;
         return text.position(|unit| unit == wanted);
@@ -70,6 +78,35 @@ fn find_units(
         matched == table.len()
     })?;
     Some(last + 1 - table.len())
+}
+
+/// The Rabin–Karp search, which needs no table. Its base is random, so no input makes it slow.
+fn find_by_hash(
+    mut text: impl Iterator<Item = u16> + Clone,
+    pattern: impl ExactSizeIterator<Item = u16> + Clone,
+) -> Option<usize> {
+    const PRIME: u64 = (1 << 61) - 1;
+    let reduce = |sum: u64| if sum >= PRIME { sum - PRIME } else { sum };
+    let times = |left: u64, right: u64| {
+        let product = u128::from(left) * u128::from(right);
+        reduce((product as u64 & PRIME) + (product >> 61) as u64)
+    };
+    let base = RandomState::new().hash_one(()) % PRIME;
+    let append = |hash, unit: u16| reduce(times(hash, base) + u64::from(unit));
+    let (mut wanted, mut hash, mut top, mut window) = (0, 0, 1, text.clone());
+    for unit in pattern.clone() {
+        (wanted, hash, top) = (
+            append(wanted, unit),
+            append(hash, text.next()?),
+            times(top, base),
+        );
+    }
+    let mut start = 0;
+    while hash != wanted || !window.clone().take(pattern.len()).eq(pattern.clone()) {
+        hash = reduce(append(hash, text.next()?) + PRIME - times(top, window.next()?.into()));
+        start += 1;
+    }
+    Some(start)
 }
 
 fn find_last(text: Units, pattern: Units) -> Option<usize> {

@@ -55,29 +55,34 @@ pub fn part(isolate: &Isolate, array: TypedArray, range: Range<usize>) -> Bytes<
     bytes.get(range.start << shift..end).unwrap_or_default()
 }
 
-pub fn fill(bytes: Bytes, element: Element) {
+pub fn fill(isolate: &Isolate, bytes: Bytes, element: Element) {
     fn run<W: Word>(bytes: Bytes, bits: u64) {
         as_words(bytes)
             .iter()
             .for_each(|word| word.set(W::truncate(bits)));
     }
-    by_width!(element.kind, run(bytes, element.bits))
+    for piece in isolate.pieces(bytes.len(), false) {
+        by_width!(element.kind, run(&bytes[piece], element.bits));
+    }
 }
 
-pub fn reverse(bytes: Bytes, kind: ElementsKind) {
-    fn run<W: Word>(bytes: Bytes) {
+pub fn reverse(isolate: &Isolate, bytes: Bytes, kind: ElementsKind) {
+    fn run<W: Word>(isolate: &Isolate, bytes: Bytes) {
         let words = as_words::<W>(bytes);
         let (front, back) = words.split_at(words.len() / 2);
-        for (left, right) in front.iter().zip(back.iter().rev()) {
-            left.set(right.replace(left.get()));
+        for piece in isolate.pieces(front.len(), false) {
+            let mirrored = back[..back.len() - piece.start].iter().rev();
+            for (left, right) in front[piece].iter().zip(mirrored) {
+                left.set(right.replace(left.get()));
+            }
         }
     }
-    by_width!(kind, run(bytes))
+    by_width!(kind, run(isolate, bytes))
 }
 
 /// Sorts by value, with -0 before 0 and NaN last, as words that order the same way.
 pub fn sort(isolate: &mut Isolate, array: TypedArray) -> JsResult<()> {
-    fn run<W: Word>(bytes: Bytes, kind: ElementsKind) {
+    fn run<W: Word>(isolate: &Isolate, bytes: Bytes, kind: ElementsKind) {
         use ElementsKind::*;
         let sign = 1u64 << (8 * size_of::<W>() - 1);
         let flipped_if_positive = match kind {
@@ -100,19 +105,25 @@ pub fn sort(isolate: &mut Isolate, array: TypedArray) -> JsResult<()> {
             flip(bits, bits & sign != 0)
         };
         let words = as_words::<W>(bytes);
-        let mut keys: Vec<W> = words.iter().map(key).collect();
-        keys.sort_unstable();
-        for (word, key) in words.iter().zip(keys) {
+        let mut keys: Vec<W> = Vec::with_capacity(words.len());
+        for piece in isolate.pieces(words.len(), false) {
+            keys.extend(words[piece].iter().map(key));
+        }
+        isolate.sort_paced(&mut keys, &<[W]>::sort_unstable, &W::cmp, &|_| 1);
+        for (word, key) in words.iter().zip(isolate.paced(keys)) {
             word.set(flip(key.into(), key.into() & sign == 0));
         }
     }
-    isolate.reserve_external_memory(array.bytes(isolate).len())?;
-    by_width!(array.kind(), run(array.bytes(isolate), array.kind()));
+    isolate.reserve_external_memory(array.bytes(isolate).len() * 3 / 2)?;
+    by_width!(
+        array.kind(),
+        run(isolate, array.bytes(isolate), array.kind())
+    );
     Ok(())
 }
 
 /// The index of the first or the last element with the same value. NaN finds NaN.
-pub fn find(bytes: Bytes, wanted: Element, is_backward: bool) -> Option<usize> {
+pub fn find(isolate: &Isolate, bytes: Bytes, wanted: Element, is_backward: bool) -> Option<usize> {
     fn run<W: Word>(bytes: Bytes, wanted: Element, is_backward: bool) -> Option<usize> {
         fn scan<W: Copy>(
             words: &[Cell<W>],
@@ -138,7 +149,10 @@ pub fn find(bytes: Bytes, wanted: Element, is_backward: bool) -> Option<usize> {
         }
         scan(words, is_backward, |word| word == W::truncate(wanted.bits))
     }
-    by_width!(wanted.kind, run(bytes, wanted, is_backward))
+    isolate.pieces(bytes.len(), is_backward).find_map(|piece| {
+        let first = piece.start >> wanted.kind.size_shift();
+        Some(first + by_width!(wanted.kind, run(&bytes[piece], wanted, is_backward))?)
+    })
 }
 
 /// Stores a number for each element in the bytes, by its index.
@@ -182,7 +196,7 @@ pub fn copy(
         && (to, from) != (ElementsKind::Uint8Clamped, ElementsKind::Int8);
     if to == from || keeps_bits {
         let room = part(isolate, target, offset..offset + count);
-        move_bytes(room, part(isolate, source, 0..count));
+        isolate.move_bytes(room, part(isolate, source, 0..count));
         return Ok(());
     }
     let mut source = source;
@@ -192,7 +206,7 @@ pub fn copy(
     let sources = part(isolate, source, 0..count).chunks(CHUNK << from.size_shift());
     let targets = part(isolate, target, offset..offset + count).chunks(CHUNK << to.size_shift());
     let mut numbers = [0.0; CHUNK];
-    for (target, source) in targets.zip(sources) {
+    for (target, source) in isolate.paced(targets.zip(sources)) {
         load_numbers(source, from, &mut numbers);
         store_numbers(target, to, |index| numbers[index % CHUNK]);
     }

@@ -47,7 +47,7 @@ pub fn create(isolate: &mut Isolate, kind: ElementsKind, length: usize) -> JsRes
 pub fn duplicate(isolate: &mut Isolate, array: TypedArray) -> JsResult<TypedArray> {
     let length = array.len();
     let copy = create(isolate, array.kind(), length)?;
-    move_bytes(copy.bytes(isolate), bulk::part(isolate, array, 0..length));
+    isolate.move_bytes(copy.bytes(isolate), bulk::part(isolate, array, 0..length));
     Ok(copy)
 }
 

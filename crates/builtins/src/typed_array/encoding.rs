@@ -12,8 +12,8 @@ pub const STATICS: &[Property] = &[
     Property::method("fromBase64", 1, |isolate, call| {
         let text = string_argument(isolate, call)?;
         let options = Base64::read(isolate, call.argument(1))?;
-        to_new_array(isolate, text, |text, room, bytes| {
-            options.decode(text, room, bytes)
+        to_new_array(isolate, text, |isolate, text, room, bytes| {
+            options.decode(isolate, text, room, bytes)
         })
     }),
     Property::method("fromHex", 1, |isolate, call| {
@@ -28,8 +28,8 @@ pub const METHODS: &[Property] = &[
         let array = this_bytes(isolate, call)?;
         let text = string_argument(isolate, call)?;
         let options = Base64::read(isolate, call.argument(1))?;
-        into_array(isolate, call, array, text, |text, room, bytes| {
-            options.decode(text, room, bytes)
+        into_array(isolate, call, array, text, |isolate, text, room, bytes| {
+            options.decode(isolate, text, room, bytes)
         })
     }),
     Property::method("toHex", 0, to_hex),
@@ -131,12 +131,15 @@ impl Base64 {
     }
 
     /// FromBase64.
-    fn decode(&self, text: Units, room: usize, bytes: &mut Vec<u8>) -> Decoded {
+    fn decode(&self, isolate: &Isolate, text: Units, room: usize, bytes: &mut Vec<u8>) -> Decoded {
         if room == 0 {
             return Ok(0);
         }
         let is_space = |unit| matches!(unit, 0x09 | 0x0a | 0x0c | 0x0d | 0x20);
-        let mut units = text.iter().enumerate().filter(|&(_, unit)| !is_space(unit));
+        let mut units = isolate
+            .paced(text.iter())
+            .enumerate()
+            .filter(|&(_, unit)| !is_space(unit));
         let (mut read, mut chunk, mut count) = (0, 0u32, 0);
         let stops_early = self.last_chunk == LastChunk::StopBeforePartial;
         loop {
@@ -188,7 +191,7 @@ impl Base64 {
 }
 
 /// FromHex.
-fn decode_hex(text: Units, room: usize, bytes: &mut Vec<u8>) -> Decoded {
+fn decode_hex(isolate: &Isolate, text: Units, room: usize, bytes: &mut Vec<u8>) -> Decoded {
     if !text.len().is_multiple_of(2) {
         return Err(BAD_HEX);
     }
@@ -198,7 +201,7 @@ fn decode_hex(text: Units, room: usize, bytes: &mut Vec<u8>) -> Decoded {
             .and_then(|character| character.to_digit(16))
             .ok_or(BAD_HEX)
     };
-    for index in 0..room.min(text.len() / 2) {
+    for index in isolate.paced(0..room.min(text.len() / 2)) {
         bytes.push((digit(2 * index)? << 4 | digit(2 * index + 1)?) as u8);
     }
     Ok(2 * bytes.len())
@@ -214,10 +217,11 @@ fn write(isolate: &Isolate, array: TypedArray, bytes: &mut [u8]) {
 fn to_new_array(
     isolate: &mut Isolate,
     text: Flat,
-    decode: impl FnOnce(Units, usize, &mut Vec<u8>) -> Decoded,
+    decode: impl FnOnce(&Isolate, Units, usize, &mut Vec<u8>) -> Decoded,
 ) -> JsResult<Value> {
+    let _decoded = Charge::new(isolate, text.length() as usize / 4 * 3)?;
     let mut bytes = Vec::new();
-    decode(text.units(isolate), usize::MAX, &mut bytes)
+    decode(isolate, text.units(isolate), usize::MAX, &mut bytes)
         .map_err(|message| isolate.syntax_error(message))?;
     let array = construct::create(isolate, ElementsKind::Uint8, bytes.len())?;
     write(isolate, array, &mut bytes);
@@ -229,11 +233,12 @@ fn into_array(
     call: &Call,
     array: TypedArray,
     text: Flat,
-    decode: impl FnOnce(Units, usize, &mut Vec<u8>) -> Decoded,
+    decode: impl FnOnce(&Isolate, Units, usize, &mut Vec<u8>) -> Decoded,
 ) -> JsResult<Value> {
     let room = checked_length(isolate, call, array)?;
+    isolate.reserve_external_memory(room.min(text.length() as usize))?;
     let mut bytes = Vec::new();
-    let decoded = decode(text.units(isolate), room, &mut bytes);
+    let decoded = decode(isolate, text.units(isolate), room, &mut bytes);
     write(isolate, array, &mut bytes);
     let read = decoded.map_err(|message| isolate.syntax_error(message))?;
     let result = Object::new(isolate);
@@ -249,7 +254,7 @@ fn reserve_text(isolate: &mut Isolate, length: usize) -> JsResult<Vec<u8>> {
     if length > MAX_STRING_LENGTH as usize {
         return Err(isolate.invalid_string_length());
     }
-    isolate.reserve_memory(length)?;
+    isolate.reserve_memory(2 * length)?;
     Ok(Vec::with_capacity(length))
 }
 
@@ -259,7 +264,7 @@ fn to_base64(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let omits_padding = option(isolate, call.argument(0), "omitPadding")?.to_boolean();
     let length = checked_length(isolate, call, array)?;
     let mut text = reserve_text(isolate, length.div_ceil(3) * 4)?;
-    for group in array.bytes(isolate)[..length].chunks(3) {
+    for group in isolate.paced(array.bytes(isolate)[..length].chunks(3)) {
         let byte = |index: usize| group.get(index).map_or(0, Cell::get);
         let chunk = u32::from_be_bytes([0, byte(0), byte(1), byte(2)]) as usize;
         text.extend([18, 12, 6, 0].map(|shift| alphabet[chunk >> shift & 63]));
@@ -275,7 +280,10 @@ fn to_hex(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let array = this_bytes(isolate, call)?;
     let length = checked_length(isolate, call, array)?;
     let mut text = reserve_text(isolate, 2 * length)?;
-    for byte in array.bytes(isolate)[..length].iter().map(Cell::get) {
+    for byte in isolate
+        .paced(&array.bytes(isolate)[..length])
+        .map(Cell::get)
+    {
         text.extend([byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]));
     }
     Ok(JsString::from_units(isolate, Units::Latin1(&text)).into())

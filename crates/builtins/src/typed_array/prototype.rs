@@ -55,7 +55,7 @@ pub static PROTOTYPE: Declaration = Declaration::object(&[&[
     Property::method("lastIndexOf", 1, last_index_of),
     Property::method("reverse", 0, |isolate, call| {
         let (array, _) = validate(isolate, call, call.this)?;
-        bulk::reverse(array.bytes(isolate), array.kind());
+        bulk::reverse(isolate, array.bytes(isolate), array.kind());
         Ok(call.this)
     }),
     Property::method("set", 1, set),
@@ -66,7 +66,7 @@ pub static PROTOTYPE: Declaration = Declaration::object(&[&[
     Property::method("toReversed", 0, |isolate, call| {
         let (array, _) = validate(isolate, call, call.this)?;
         let copy = duplicate(isolate, array)?;
-        bulk::reverse(copy.bytes(isolate), copy.kind());
+        bulk::reverse(isolate, copy.bytes(isolate), copy.kind());
         Ok(copy.into())
     }),
     Property::hosted("toSorted", 1, SOURCE, "toSorted"),
@@ -149,7 +149,7 @@ fn with(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
         .filter(|&index| index < array.len())
         .ok_or_else(|| isolate.range_error("Invalid typed array index"))?;
     let copy = super::construct::create(isolate, array.kind(), length)?;
-    move_bytes(copy.bytes(isolate), bulk::part(isolate, array, 0..length));
+    isolate.move_bytes(copy.bytes(isolate), bulk::part(isolate, array, 0..length));
     for lost in array.len()..length {
         copy.store(isolate, lost, Value::UNDEFINED)?;
     }
@@ -167,7 +167,7 @@ fn copy_within(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
         checked_length(isolate, call, array)?;
         let target = bulk::part(isolate, array, to..to + count);
         let source = bulk::part(isolate, array, from..from + count);
-        move_bytes(target, &source[..source.len().min(target.len())]);
+        isolate.move_bytes(target, &source[..source.len().min(target.len())]);
     }
     Ok(call.this)
 }
@@ -178,7 +178,7 @@ fn fill(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let start = relative(isolate, call.argument(1), length, 0)?;
     let end = relative(isolate, call.argument(2), length, length)?;
     checked_length(isolate, call, array)?;
-    bulk::fill(bulk::part(isolate, array, start..end), element);
+    bulk::fill(isolate, bulk::part(isolate, array, start..end), element);
     Ok(call.this)
 }
 
@@ -201,7 +201,15 @@ fn search(
         return None;
     }
     let start = range.start;
-    Some(start + bulk::find(bulk::part(isolate, array, range), element, is_backward)?)
+    Some(
+        start
+            + bulk::find(
+                isolate,
+                bulk::part(isolate, array, range),
+                element,
+                is_backward,
+            )?,
+    )
 }
 
 /// The result of a search by strict equality, which never finds NaN.
@@ -262,9 +270,7 @@ fn join_with(
             push(isolate, &mut text, element)?;
         }
         isolate.check_interrupts()?;
-        if index % 1024 == 1023 {
-            text.check(isolate)?;
-        }
+        text.check(isolate)?;
     }
     Ok(text.finish(isolate)?.into())
 }
@@ -332,7 +338,7 @@ fn slice(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     }
     let end = end.min(checked_length(isolate, call, array)?);
     if copy.kind() == array.kind() && copy.buffer().data() != array.buffer().data() {
-        move_bytes(copy.bytes(isolate), bulk::part(isolate, array, start..end));
+        isolate.move_bytes(copy.bytes(isolate), bulk::part(isolate, array, start..end));
         return Ok(copy.into());
     }
     // Upwards and one at a time, which a script can tell if the two overlap.

@@ -3,6 +3,11 @@
 use super::*;
 
 impl Builder {
+    /// About the most bytes that finishing it as it is now would take.
+    pub fn size(&self) -> usize {
+        3 * size_of_val(&*self.items) + 4 * size_of_val(&*self.pool.constants)
+    }
+
     pub fn finish(mut self, parameters: u32) -> Bytecode {
         self.run_peepholes();
         let (mut instructions, indices) = self.compact();

@@ -81,7 +81,9 @@ impl Generator<'_, '_> {
         if self.unit.overflowed_at.is_some() {
             self.code = Builder::new(0);
         }
-        Arc::new(self.code.finish(parameter_count))
+        let bytecode = self.code.finish(parameter_count);
+        self.unit.meter.inspect(|meter| meter.keep(bytecode.size()));
+        Arc::new(bytecode)
     }
 
     fn script_code(&mut self, block: &Block) {

@@ -34,6 +34,8 @@ use upshift_syntax::{Name, stack_exhausted};
 use crate::builder::{Builder, Condition, ConstantKey, Label, SlotKey};
 use crate::unit::Unit;
 
+const STEPS_PER_POLL: u32 = 128;
+
 struct Generator<'g, 'u> {
     unit: &'g mut Unit<'u>,
     scopes: &'u Scopes,
@@ -94,13 +96,22 @@ impl<'g, 'u> Generator<'g, 'u> {
         }
     }
 
-    /// Whether to give up, because the stack has run out now or earlier.
+    /// Whether to give up, because the stack has run out or the meter has said so, now or earlier.
     #[inline]
     fn is_too_deep(&mut self, position: u32) -> bool {
-        if stack_exhausted(self.unit.stack_limit) {
+        self.unit.steps = self.unit.steps.wrapping_add(1);
+        if stack_exhausted(self.unit.stack_limit)
+            || self.unit.steps.is_multiple_of(STEPS_PER_POLL) && self.is_stopped()
+        {
             self.unit.overflowed_at.get_or_insert(position);
         }
         self.unit.overflowed_at.is_some()
+    }
+
+    #[cold]
+    fn is_stopped(&self) -> bool {
+        let bytes = self.unit.tree_bytes + self.code.size();
+        self.unit.meter.is_some_and(|meter| !meter.may_go_on(bytes))
     }
 
     fn emit(&mut self, instruction: I) {

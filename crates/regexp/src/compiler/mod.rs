@@ -11,10 +11,9 @@ mod text;
 use analysis::{Analysis, Next};
 
 use crate::bytecode::{IndexedSet, Instruction, Program, Register, Target};
-use crate::error::check_stack;
 use crate::subject::Encoding;
 use crate::tree::{Direction, Look, Node, NodeId, Referent, SetId, Sets, Tree};
-use crate::{Flags, SyntaxError, parser};
+use crate::{Budget, Flags, SyntaxError, parser};
 
 type Compiled = Result<(), SyntaxError>;
 
@@ -27,9 +26,11 @@ pub fn compile(
     pattern: &[u16],
     flags: Flags,
     encoding: Encoding,
-    stack_limit: usize,
+    budget: Budget,
 ) -> Result<Program, SyntaxError> {
-    let (tree, sets) = parser::parse(pattern, flags, Some(encoding), stack_limit)?;
+    let (tree, sets) = parser::parse(pattern, flags, Some(encoding), budget)?;
+    let tree_bytes = 4 * size_of_val(&*tree.nodes) + 16 * sets.range_count;
+    budget.check(tree_bytes)?;
     let analysis = Analysis::new(&tree, &sets);
     let mut compiler = Compiler {
         tree: &tree,
@@ -37,7 +38,8 @@ pub fn compile(
         sets,
         encoding,
         has_pairs: encoding == Encoding::Utf16 && flags.is_either_unicode(),
-        stack_limit,
+        budget,
+        tree_bytes,
         instructions: Vec::new(),
         labels: vec![0],
         register_count: 2 * tree.group_count,
@@ -82,7 +84,9 @@ struct Compiler<'a> {
     encoding: Encoding,
     /// Surrogate pairs are single characters, so the position must never rest inside one.
     has_pairs: bool,
-    stack_limit: usize,
+    budget: Budget<'a>,
+    /// About what the tree and its analysis take.
+    tree_bytes: usize,
     /// Until the end, their targets are indices into `labels`.
     instructions: Vec<Instruction>,
     labels: Vec<u32>,
@@ -177,7 +181,8 @@ impl Compiler<'_> {
     }
 
     fn node(&mut self, id: NodeId, site: Site) -> Compiled {
-        check_stack(self.stack_limit)?;
+        self.budget
+            .check(self.tree_bytes + 2 * size_of_val(&*self.instructions))?;
         if self.instructions.len() > MAX_INSTRUCTIONS {
             return Err(SyntaxError::TooLarge);
         }

@@ -68,6 +68,10 @@ impl NativeCode {
         })
     }
 
+    pub fn size(&self) -> usize {
+        self.code.size()
+    }
+
     /// The scratch registers must be freshly filled with [`crate::UNMATCHED`].
     #[inline]
     pub fn run<U: Unit>(

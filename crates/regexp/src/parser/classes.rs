@@ -9,7 +9,6 @@ use std::collections::BTreeSet;
 use super::escapes::Place;
 use super::{Parsed, Parser};
 use crate::character_set::CharacterSet;
-use crate::error::check_stack;
 use crate::tree::{Node, NodeId};
 use crate::{Flags, SyntaxError};
 
@@ -139,7 +138,7 @@ impl Parser<'_> {
     }
 
     fn bracketed_class(&mut self) -> Parsed<Class> {
-        check_stack(self.stack_limit)?;
+        self.check_budget()?;
         self.position += 1;
         let negated = self.eat("^");
         let class = if self.flags.contains(Flags::UNICODE_SETS) {
@@ -158,6 +157,7 @@ impl Parser<'_> {
     fn class_ranges(&mut self) -> Parsed<Class> {
         let mut union = Union::default();
         while !self.eat("]") {
+            self.check_budget()?;
             let first = self.class_atom()?;
             if self.looking_at("-]") || !self.eat("-") {
                 union.add(first);
@@ -269,6 +269,7 @@ impl Parser<'_> {
     }
 
     fn set_operand(&mut self) -> Parsed<Operand> {
+        self.check_budget()?;
         if self.looking_at("[") {
             self.bracketed_class().map(Operand::Class)
         } else if self.eat("\\q{") {

@@ -10,12 +10,11 @@ mod groups;
 use std::collections::HashMap;
 
 use crate::character_set::{CharacterSet, MAX_CODE_POINT};
-use crate::error::check_stack;
 use crate::subject::Encoding;
 use crate::tree::{Direction, GroupName, Node, NodeId, Repeat, SetId, Sets, Tree, UNBOUNDED};
 use crate::unicode::case::Folding;
 use crate::unicode::{self, FIRST_ASTRAL, FIRST_LEAD, LAST_TRAIL};
-use crate::{Flags, SyntaxError};
+use crate::{Budget, Flags, SyntaxError};
 
 type Parsed<T> = Result<T, SyntaxError>;
 
@@ -27,14 +26,14 @@ pub fn parse(
     pattern: &[u16],
     flags: Flags,
     encoding: Option<Encoding>,
-    stack_limit: usize,
+    budget: Budget,
 ) -> Parsed<(Tree, Sets)> {
     let mut parser = Parser {
         pattern,
         position: 0,
         flags,
         encoding,
-        stack_limit,
+        budget,
         nodes: Vec::new(),
         sets: Sets::default(),
         group_count: 1,
@@ -77,7 +76,7 @@ struct Parser<'a> {
     /// As the enclosing modifier groups have left them.
     flags: Flags,
     encoding: Option<Encoding>,
-    stack_limit: usize,
+    budget: Budget<'a>,
     nodes: Vec<Node>,
     sets: Sets,
     group_count: u32,
@@ -239,8 +238,13 @@ impl Parser<'_> {
 
 /// The grammar.
 impl Parser<'_> {
+    fn check_budget(&self) -> Parsed<()> {
+        self.budget
+            .check(2 * size_of_val(&*self.nodes) + 16 * self.sets.range_count)
+    }
+
     fn disjunction(&mut self) -> Parsed<NodeId> {
-        check_stack(self.stack_limit)?;
+        self.check_budget()?;
         let first_group = self.group_count;
         let mut alternatives = Vec::new();
         loop {
@@ -248,7 +252,10 @@ impl Parser<'_> {
                 first_group,
                 first_group_of_alternative: self.group_count,
             });
-            alternatives.push(self.alternative()?);
+            let alternative = self.alternative()?;
+            if self.encoding.is_some() || alternatives.is_empty() {
+                alternatives.push(alternative);
+            }
             self.open_disjunctions.pop();
             if !self.eat("|") {
                 return Ok(self.add_alternatives(alternatives));
@@ -281,6 +288,7 @@ impl Parser<'_> {
                 Some(assertion) => assertion,
                 None => self.quantified_atom()?,
             };
+            self.check_budget()?;
             if self.nodes.len().max(self.sets.range_count) > MAX_SIZE {
                 return Err(SyntaxError::TooLarge);
             }

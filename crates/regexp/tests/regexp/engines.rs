@@ -8,8 +8,12 @@ pub fn units(text: &str) -> Vec<u16> {
 }
 
 pub fn regexp(pattern: &str, flags: &str) -> Regexp {
-    Regexp::new(&units(pattern), Flags::parse(flags.chars()).unwrap(), 0)
-        .unwrap_or_else(|error| panic!("/{pattern}/{flags}: {error}"))
+    Regexp::new(
+        &units(pattern),
+        Flags::parse(flags.chars()).unwrap(),
+        Default::default(),
+    )
+    .unwrap_or_else(|error| panic!("/{pattern}/{flags}: {error}"))
 }
 
 /// One regexp twice: always interpreted, and always in machine code.

@@ -28,7 +28,8 @@ fn in_both_engines(
             scratch,
             code_space: code_space.as_mut(),
             interrupts: Some(interrupts),
-            stack_limit: 0,
+            budget: Default::default(),
+            code_bytes: 0,
         };
         regexp.tier_up(subject, &mut context)?;
         regexp.exec(subject, 0, &mut [], &mut context)
@@ -103,7 +104,8 @@ fn a_panic_in_the_handler_passes_round_machine_code() {
             limit_word: &AtomicUsize::new(usize::MAX),
             handler: &mut || std::panic::resume_unwind(Box::new(7)),
         }),
-        stack_limit: 0,
+        budget: Default::default(),
+        code_bytes: 0,
     };
     assert_eq!(regexp.tier_up(subject, &mut context), Ok(true));
     let payload = catch_unwind(AssertUnwindSafe(|| {
@@ -117,19 +119,24 @@ fn a_panic_in_the_handler_passes_round_machine_code() {
 fn deep_nesting_is_an_error() {
     let marker = 0_u8;
     let stack_limit = (&raw const marker).addr() - (64 << 10);
+    let budget = upshift_regexp::Budget {
+        stack_limit,
+        poll: None,
+    };
     for opening in ["(?:", "(?=", "["] {
         assert_eq!(
             validate(
                 &units(&opening.repeat(1 << 20)),
                 Flags::UNICODE_SETS,
-                stack_limit
+                budget
             ),
             Err(SyntaxError::StackOverflow)
         );
     }
     let pattern = "(".repeat(500) + &")?".repeat(500);
     let mut context = Context {
-        stack_limit,
+        budget,
+        code_bytes: 0,
         scratch: &mut Scratch::default(),
         code_space: None,
         interrupts: None,

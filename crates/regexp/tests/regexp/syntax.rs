@@ -52,7 +52,11 @@ fn errors() {
         (&"()".repeat(1 << 15), "", TooManyCaptures),
     ] {
         assert_eq!(
-            validate(&units(pattern), Flags::parse(flags.chars()).unwrap(), 0),
+            validate(
+                &units(pattern),
+                Flags::parse(flags.chars()).unwrap(),
+                Default::default()
+            ),
             Err(error),
             "/{pattern}/{flags}"
         );

@@ -60,26 +60,29 @@ macro_rules! argument {
 }
 
 trait Returned {
-    fn word(self) -> u64;
+    fn word(self, isolate: &Isolate) -> u64;
 }
 
 impl Returned for Value {
     #[inline(always)]
-    fn word(self) -> u64 {
+    fn word(self, _: &Isolate) -> u64 {
         self.bits()
     }
 }
 
 impl Returned for usize {
-    fn word(self) -> u64 {
+    fn word(self, _: &Isolate) -> u64 {
         self as u64
     }
 }
 
 impl Returned for JsResult<Value> {
+    /// Code without loops or calls has no checks of its own, and a step that was cut short by a
+    /// termination has no result to give.
     #[inline(always)]
-    fn word(self) -> u64 {
-        self.unwrap_or(Value::EXCEPTION).bits()
+    fn word(self, isolate: &Isolate) -> u64 {
+        let result = self.and_then(|value| isolate.check_termination().map(|()| value));
+        result.unwrap_or(Value::EXCEPTION).bits()
     }
 }
 
@@ -94,7 +97,7 @@ macro_rules! wrappers {
     ($($(#[$doc:meta])* $name:ident $function:ident($($parameter:ident: $type:ident),*) -> $result:ident;)*) => {
         fn install_wrappers(isolate: &Isolate) {$({
             extern "C" fn wrapper(isolate: &mut Isolate, $($parameter: u64),*) -> u64 {
-                let result = catch_unwind(AssertUnwindSafe(|| self::$function(isolate, $(argument!($parameter, $type)),*).word()));
+                let result = catch_unwind(AssertUnwindSafe(|| self::$function(isolate, $(argument!($parameter, $type)),*).word(isolate)));
                 result.unwrap_or_else(|payload| poison(isolate, payload))
             }
             isolate.set_cage_word(Entry::$name.offset(), wrapper as *const () as usize);

@@ -4,28 +4,35 @@ use std::sync::Arc;
 
 use upshift_abi::stub::Stub;
 use upshift_bytecode::{
-    Bytecode, Constant, FunctionBody, FunctionTemplate, ModuleTemplate, Text, WellKnownSymbol,
+    Constant, FunctionBody, FunctionTemplate, ModuleTemplate, Text, WellKnownSymbol,
 };
 use upshift_bytecodegen::{self as front, ErrorKind, Source};
 
+use upshift_regexp::Budget;
+
 use crate::*;
 
-/// What a function's bytecode counts for against the memory limit.
-pub(crate) fn counted_size(bytecode: &Bytecode) -> usize {
-    bytecode.code.len()
-        + size_of_val(&*bytecode.constants)
-        + size_of_val(&*bytecode.slots)
-        + size_of_val(&*bytecode.positions)
+/// Holds a compilation to the limits, and has what it makes count as part of the script.
+struct ScriptMeter<'a>(&'a Isolate, Script);
+
+impl front::Meter for ScriptMeter<'_> {
+    fn may_go_on(&self, working_bytes: usize) -> bool {
+        self.1.is_builtin(self.0) || self.0.check_limits(working_bytes).is_ok()
+    }
+
+    fn keep(&self, bytes: usize) {
+        self.1.data().count_more(self.0, bytes);
+    }
 }
 
-fn validate_regexp(pattern: Source, flags: &str, stack_limit: usize) -> Result<(), String> {
+fn validate_regexp(pattern: Source, flags: &str, budget: Budget) -> Result<(), String> {
     let pattern: &[u16] = match pattern {
         Source::Latin1(bytes) => &bytes.iter().map(|&byte| byte.into()).collect::<Vec<_>>(),
         Source::Utf16(units) => units,
     };
     let parsed =
         upshift_regexp::Flags::parse(flags.chars()).ok_or("Invalid regular expression flags")?;
-    upshift_regexp::validate(pattern, parsed, stack_limit).map_err(|error| {
+    upshift_regexp::validate(pattern, parsed, budget).map_err(|error| {
         format!(
             "Invalid regular expression: /{}/{flags}: {error}",
             Units::Utf16(pattern)
@@ -54,14 +61,22 @@ impl Isolate {
         } else {
             self.stack_limit()
         };
+        let meter = ScriptMeter(self, script);
+        let poll = |bytes| front::Meter::may_go_on(&meter, bytes);
+        let budget = Budget {
+            stack_limit,
+            poll: Some(&poll),
+        };
         let options = front::Options {
             stack_limit,
+            meter: Some(&meter),
             allow_natives_syntax: self.options.allow_natives_syntax || script.is_builtin(self),
             eager: false,
             use_strict: script.is_builtin(self),
-            validate_regexp: Some(&|pattern, flags| validate_regexp(pattern, flags, stack_limit)),
+            validate_regexp: Some(&|pattern, flags| validate_regexp(pattern, flags, budget)),
         };
         compile(script.source(self).into(), options).map_err(|error| match error.kind {
+            _ if self.is_terminating() => Thrown(()),
             ErrorKind::StackOverflow => self.stack_overflow(),
             ErrorKind::Syntax => self.throw_at(
                 self.new_error(Intrinsic::SyntaxErrorPrototype, &error.message),
@@ -166,11 +181,7 @@ impl Isolate {
             Constant::Hole => Value::HOLE,
             Constant::Number(number) => Value::number(self, *number),
             Constant::String(text) => self.intern(text.into()).into(),
-            Constant::BigInt { digits, radix } => BigInt::new(
-                self,
-                &parse_digits(digits, *radix).unwrap_or_default().into(),
-            )?
-            .into(),
+            Constant::BigInt { digits, radix } => BigInt::from_digits(self, digits, *radix)?.into(),
             Constant::WellKnownSymbol(WellKnownSymbol::Iterator) => {
                 names::SYMBOL_ITERATOR.to_value(self)
             }
@@ -261,7 +272,6 @@ impl ClosureSite {
         for (index, constant) in (0..).zip(&bytecode.constants) {
             constants.set(index, isolate.pool_value(constant)?);
         }
-        isolate.add_external_bytes(counted_size(&bytecode));
         let bytecode = data.bytecode.get_or_init(|| bytecode);
         self.set_vector(Some(FeedbackVector::new(
             isolate, self, bytecode, constants,

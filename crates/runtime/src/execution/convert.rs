@@ -63,7 +63,10 @@ impl Value {
             Variant::Null => 0.0,
             Variant::Boolean(boolean) => boolean.into(),
             Variant::Number(number) => number,
-            Variant::String(string) => number::parse(string.flatten(isolate)?.units(isolate)),
+            Variant::String(string) => {
+                isolate.check_termination()?;
+                number::parse(string.flatten(isolate)?.units(isolate))
+            }
             Variant::Symbol(_) => {
                 return Err(isolate.type_error("Cannot convert a Symbol value to a number"));
             }
@@ -161,8 +164,7 @@ impl Value {
         match primitive.variant() {
             Variant::BigInt(bigint) => Ok(bigint),
             Variant::Boolean(boolean) => Ok(BigInt::from_i128(isolate, boolean.into())),
-            Variant::String(string) => match BigInt::parse(string.flatten(isolate)?.units(isolate))
-            {
+            Variant::String(string) => match BigInt::parse(string.flatten(isolate)?, isolate)? {
                 Some(value) => BigInt::new(isolate, &value),
                 None => Err(isolate.syntax_error(message(isolate))),
             },
@@ -198,7 +200,10 @@ impl Value {
             Variant::Symbol(_) => {
                 return Err(isolate.type_error("Cannot convert a Symbol value to a string"));
             }
-            Variant::BigInt(bigint) => JsString::try_new(isolate, &bigint.to_ibig().to_string())?,
+            Variant::BigInt(bigint) => {
+                let digits = bigint.to_text(isolate, 10)?;
+                JsString::try_new(isolate, &digits)?
+            }
             Variant::Object(object) => object
                 .to_primitive(isolate, Hint::String)?
                 .to_string(isolate)?,

@@ -19,6 +19,9 @@ impl Value {
                 abbreviate(string.flatten_from_reserve(isolate).units(isolate))
             ),
             Variant::Symbol(symbol) => symbol.describe(isolate),
+            Variant::BigInt(bigint) if bigint.length() as usize > LONGEST => {
+                "<a very large BigInt>".into()
+            }
             Variant::BigInt(bigint) => bigint.to_ibig().to_string(),
             Variant::Object(object) => match object.cast::<Function>() {
                 Some(function) => function

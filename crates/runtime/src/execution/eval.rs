@@ -77,6 +77,8 @@ impl Isolate {
         {
             return Ok(site);
         }
+        // The script's copy, and the front end's copies of a long literal.
+        self.reserve_external_memory(6 * source.length() as usize)?;
         let site = self.compile_dynamic(source, goal, origin)?;
         // Each evaluation has template objects of its own.
         if !source.units(self).iter().any(|unit| unit == b'`'.into()) {

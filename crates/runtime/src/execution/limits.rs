@@ -67,6 +67,7 @@ impl Isolate {
     /// For recursion in Rust. It never collects.
     #[inline(always)]
     pub fn check_stack(&self) -> JsResult<()> {
+        self.check_termination()?;
         self.check_stack_room(0)
     }
 

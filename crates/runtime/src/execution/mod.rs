@@ -11,12 +11,12 @@ pub(crate) mod frames;
 mod iterate;
 mod limits;
 mod operators;
+mod pacing;
 mod script;
 mod unwind;
 mod watchdog;
 
 pub use call::{Call, Native};
-pub(crate) use compile::counted_size;
 pub use convert::Hint;
 pub use deadline::Deadline;
 pub(crate) use deadline::Timekeeping;

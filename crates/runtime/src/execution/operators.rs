@@ -76,10 +76,8 @@ impl Value {
                 Some(left.units(isolate).cmp(&right.units(isolate)))
             }
             (V::BigInt(left), V::BigInt(right)) => Some(left.compare(right)),
-            (V::BigInt(left), V::String(text)) => {
-                BigInt::parse(text.flatten(isolate)?.units(isolate))
-                    .map(|right| left.to_ibig().cmp(&right))
-            }
+            (V::BigInt(left), V::String(text)) => BigInt::parse(text.flatten(isolate)?, isolate)?
+                .map(|right| left.to_ibig().cmp(&right)),
             (V::BigInt(left), _) => left.compare_number(right.to_number(isolate)?),
             (_, V::BigInt(_)) => right.compare(isolate, left)?.map(Ordering::reverse),
             _ => left

@@ -87,13 +87,15 @@ impl Script {
                 ends_line(source.at(index))
                     && (source.at(index), source.get(index + 1)) != (0x0d, Some(0x0a))
             };
-            std::iter::once(0)
+            let starts: Vec<u32> = std::iter::once(0)
                 .chain(
                     (0..source.len())
                         .filter(is_break)
                         .map(|index| index as u32 + 1),
                 )
-                .collect()
+                .collect();
+            self.data().count_more(isolate, size_of_val(&*starts));
+            starts
         });
         let line = starts.partition_point(|&start| start <= position);
         Location {

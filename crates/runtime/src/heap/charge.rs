@@ -5,6 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::{Isolate, JsResult, Termination};
 
+/// The cage has this much room beyond the greatest limit, and more.
+const MOST_OVERDRAFT: usize = 128 << 20;
+const LEAST_CHECKED: usize = 16 << 10;
+
 /// Bytes that count for an isolate until this is dropped. It starts with none.
 #[derive(Default)]
 pub struct Charge {
@@ -16,6 +20,10 @@ impl Charge {
     pub fn new(isolate: &mut Isolate, bytes: usize) -> JsResult<Self> {
         let mut charge = Self::default();
         charge.raise_to(isolate, bytes).map(|()| charge)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
     }
 
     /// It may collect, and terminates if there is no room.
@@ -61,7 +69,15 @@ impl Isolate {
     /// Whether a step that can't collect may take `bytes` more. Since garbage counts too, it may go
     /// a quarter past the limit.
     pub fn can_afford(&self, bytes: usize) -> bool {
-        self.memory_in_use().saturating_add(bytes) <= self.memory_limit() / 4 * 5
+        let limit = self.memory_limit();
+        self.memory_in_use().saturating_add(bytes) <= limit + (limit / 4).min(MOST_OVERDRAFT)
+    }
+
+    /// For a step that can neither collect nor throw. If it gives false a termination has begun, and
+    /// the step may give any result.
+    #[inline]
+    pub fn may_take(&self, bytes: usize) -> bool {
+        bytes < LEAST_CHECKED || self.check_limits(bytes).is_ok()
     }
 
     /// For each stretch of a long step that can't collect, and needs `bytes` of working memory.

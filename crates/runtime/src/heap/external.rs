@@ -6,6 +6,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::types::External;
 use crate::{Generation, Isolate};
 
+/// The two boxes with a small value, and the entry in the list of finalisers.
+const OVERHEAD: usize = 128;
+
 struct Contents {
     counted_bytes: usize,
     value: Box<dyn Any + Send>,
@@ -24,6 +27,7 @@ impl External {
         counted_bytes: usize,
         generation: Generation,
     ) -> Self {
+        let counted_bytes = counted_bytes + OVERHEAD;
         let external: Self = isolate.allocate_zeroed(0, generation);
         let contents = Box::new(Contents {
             counted_bytes,
@@ -57,12 +61,20 @@ impl External {
 
     /// Changes how many bytes the value counts for.
     pub fn recount(self, isolate: &Isolate, counted_bytes: usize) {
+        let counted_bytes = counted_bytes + OVERHEAD;
         // SAFETY: as in `try_get`; borrows of the contents cover only their value.
         let before = unsafe {
             (&raw mut (*(self.pointer() as *mut Contents)).counted_bytes).replace(counted_bytes)
         };
         isolate.remove_external_bytes(before);
         isolate.add_external_bytes(counted_bytes);
+    }
+
+    /// Has the value count for more bytes.
+    pub fn count_more(self, isolate: &Isolate, bytes: usize) {
+        // SAFETY: as in `recount`.
+        unsafe { (*(self.pointer() as *mut Contents)).counted_bytes += bytes };
+        isolate.add_external_bytes(bytes);
     }
 
     /// # Safety

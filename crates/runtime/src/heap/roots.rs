@@ -49,6 +49,8 @@ pub(crate) struct RootSet {
     pub(super) handles: RefCell<Handles>,
     /// Values on their way to the stack, by address and count. They are scanned as it is.
     pub(crate) in_transit: RefCell<Vec<(usize, usize)>>,
+    /// What the isolate's weak tables count for, as of the last collection.
+    table_bytes: Cell<usize>,
     /// Counts chances to collect, for the stress mode.
     chances: Cell<u32>,
 }
@@ -100,6 +102,9 @@ impl Isolate {
             self.heap
                 .collect(collection, stack_end, &mut IsolateRoots(self))
         };
+        let table_bytes = self.strings.borrow().size() + self.dependencies.borrow().size();
+        self.remove_external_bytes(self.roots.table_bytes.replace(table_bytes));
+        self.add_external_bytes(table_bytes);
         if let Some((started, before)) = started {
             self.emit(|| Event::Collected {
                 collection,

@@ -8,10 +8,11 @@ use dashu_int::{IBig, Sign, UBig};
 use upshift_bytecode::Opcode;
 use upshift_gc::Generation;
 
+use super::huge;
 use super::magnitude::{self, MOST_WORDS, Operand, Outcome};
-use crate::{BigInt, Isolate, JsResult, Units};
+use crate::{BigInt, Flat, Isolate, JsResult};
 
-/// Small enough that no one operation outlasts a time limit by much.
+/// Small enough that an operation in linear time need not look at the limits.
 pub const MAX_BIGINT_BITS: usize = 1 << 24;
 
 impl BigInt {
@@ -40,20 +41,41 @@ impl BigInt {
     pub fn new(isolate: &Isolate, value: &IBig) -> JsResult<Self> {
         let (sign, words) = value.as_sign_words();
         check_size(isolate, 64 * words.len())?;
+        if !isolate.may_take(size_of_val(words)) {
+            isolate.check_termination()?;
+        }
         Ok(Self::from_words(isolate, sign == Sign::Negative, words))
     }
 
-    /// StringToBigInt.
-    pub fn parse(units: Units) -> Option<IBig> {
-        let text = super::trimmed_ascii(units)?;
-        match (super::split_radix_prefix(&text), text.strip_prefix('-')) {
-            _ if text.is_empty() => Some(IBig::ZERO),
-            (Some((radix, digits)), _) => super::parse_digits(digits, radix).map(IBig::from),
-            (_, Some(digits)) => {
-                super::parse_digits(digits, 10).map(|magnitude| -IBig::from(magnitude))
-            }
-            _ => super::parse_digits(text.strip_prefix('+').unwrap_or(&text), 10).map(IBig::from),
-        }
+    /// StringToBigInt. The result may be past the maximum, and is then not exact.
+    pub fn parse(string: Flat, isolate: &Isolate) -> JsResult<Option<IBig>> {
+        let Some(text) = super::trimmed_ascii(string.units(isolate)) else {
+            return Ok(None);
+        };
+        let (sign, radix, digits) = match (super::split_radix_prefix(&text), text.strip_prefix('-'))
+        {
+            _ if text.is_empty() => return Ok(Some(IBig::ZERO)),
+            (Some((radix, digits)), _) => (Sign::Positive, radix, digits),
+            (_, Some(digits)) => (Sign::Negative, 10, digits),
+            _ => (Sign::Positive, 10, text.strip_prefix('+').unwrap_or(&text)),
+        };
+        let magnitude = super::significant_digits(digits, radix)
+            .map(|digits| huge::parse_digits(isolate, digits, radix));
+        Ok(magnitude
+            .transpose()?
+            .map(|magnitude| IBig::from_parts(sign, magnitude)))
+    }
+
+    /// The value of a literal.
+    pub(crate) fn from_digits(isolate: &Isolate, digits: &str, radix: u32) -> JsResult<Self> {
+        let magnitude = huge::parse_digits(isolate, digits.trim_start_matches('0'), radix)?;
+        Self::new(isolate, &magnitude.into())
+    }
+
+    pub fn to_text(self, isolate: &Isolate, radix: u32) -> JsResult<String> {
+        let (sign, magnitude) = self.to_ibig().into_parts();
+        let mut text = String::from(if sign == Sign::Negative { "-" } else { "" });
+        huge::write_digits(isolate, &magnitude, radix, 0, &mut text).map(|()| text)
     }
 
     pub fn to_ibig(self) -> IBig {
@@ -204,13 +226,21 @@ impl BigInt {
             Opcode::Add => left + right,
             Opcode::Subtract => left - right,
             Opcode::Multiply => {
-                check_size(isolate, left.bit_len() + right.bit_len()).map(|()| left * right)?
+                check_size(isolate, left.bit_len() + right.bit_len())?;
+                let ((sign, left), (other_sign, right)) = (left.into_parts(), right.into_parts());
+                IBig::from_parts(sign * other_sign, huge::multiply(isolate, &left, &right)?)
             }
             Opcode::Divide | Opcode::Remainder if other.is_zero() => {
                 return Err(isolate.range_error("Division by zero"));
             }
-            Opcode::Divide => left / right,
-            Opcode::Remainder => left % right,
+            Opcode::Divide | Opcode::Remainder => {
+                let ((sign, left), (other_sign, right)) = (left.into_parts(), right.into_parts());
+                let (quotient, remainder) = huge::divide(isolate, &left, &right)?;
+                match opcode {
+                    Opcode::Divide => IBig::from_parts(sign * other_sign, quotient),
+                    _ => IBig::from_parts(sign, remainder),
+                }
+            }
             Opcode::BitAnd => left & right,
             Opcode::BitOr => left | right,
             Opcode::BitXor => left ^ right,
@@ -220,11 +250,19 @@ impl BigInt {
             Opcode::Exponentiate if left.bit_len() <= 1 && !other.is_zero() => {
                 left.pow(2 - (other.get(0) & 1) as usize)
             }
-            Opcode::Exponentiate => check_size(
-                isolate,
-                left.bit_len().saturating_sub(1).saturating_mul(count()),
-            )
-            .map(|()| left.pow(count()))?,
+            Opcode::Exponentiate => {
+                check_size(
+                    isolate,
+                    left.bit_len().saturating_sub(1).saturating_mul(count()),
+                )?;
+                let (sign, base) = left.into_parts();
+                let sign = if count() % 2 == 0 {
+                    Sign::Positive
+                } else {
+                    sign
+                };
+                IBig::from_parts(sign, huge::power(isolate, &base, count())?)
+            }
             Opcode::ShiftLeft | Opcode::ShiftRight if self.is_zero() => left,
             Opcode::ShiftLeft | Opcode::ShiftRight
                 if (opcode == Opcode::ShiftLeft) == is_negative =>

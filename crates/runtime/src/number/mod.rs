@@ -1,6 +1,9 @@
 //! Numbers and BigInts, and their conversions to and from text.
 
 mod bigint;
+mod huge;
+
+use std::borrow::Cow;
 mod magnitude;
 
 pub use bigint::MAX_BIGINT_BITS;
@@ -64,7 +67,7 @@ pub fn is_whitespace(unit: u16) -> bool {
 }
 
 /// The text between the white space, if that is ASCII.
-fn trimmed_ascii(units: Units) -> Option<String> {
+fn trimmed_ascii(units: Units<'_>) -> Option<Cow<'_, str>> {
     let start = units
         .iter()
         .position(|unit| !is_whitespace(unit))
@@ -73,11 +76,16 @@ fn trimmed_ascii(units: Units) -> Option<String> {
         .iter()
         .rposition(|unit| !is_whitespace(unit))
         .map_or(0, |last| last + 1);
-    units
-        .slice(start..end)
-        .iter()
-        .map(|unit| u8::try_from(unit).ok().filter(u8::is_ascii).map(char::from))
-        .collect()
+    match units.slice(start..end) {
+        Units::Latin1(bytes) => str::from_utf8(bytes)
+            .ok()
+            .filter(|text| text.is_ascii())
+            .map(Cow::from),
+        wide => wide
+            .iter()
+            .map(|unit| u8::try_from(unit).ok().filter(u8::is_ascii).map(char::from))
+            .collect(),
+    }
 }
 
 /// The radix and the digits of text such as `0x1f`.
@@ -91,12 +99,10 @@ fn split_radix_prefix(text: &str) -> Option<(u32, &str)> {
     Some((radix, &text[2..]))
 }
 
-/// A non-empty run of digits in a radix.
-pub fn parse_digits(digits: &str, radix: u32) -> Option<UBig> {
-    digits
-        .chars()
-        .all(|digit| digit.is_digit(radix))
-        .then(|| UBig::from_str_radix(digits, radix).ok())?
+/// A non-empty run of digits in a radix, without its leading zeros.
+fn significant_digits(digits: &str, radix: u32) -> Option<&str> {
+    let is_digit = |byte| char::from(byte).is_digit(radix);
+    (!digits.is_empty() && digits.bytes().all(is_digit)).then(|| digits.trim_start_matches('0'))
 }
 
 /// StringToNumber.
@@ -108,7 +114,14 @@ pub fn parse(units: Units) -> f64 {
         return f64::NAN;
     };
     if let Some((radix, digits)) = split_radix_prefix(&text) {
-        return parse_digits(digits, radix).map_or(f64::NAN, |integer| integer.to_f64().value());
+        return match significant_digits(digits, radix) {
+            None => f64::NAN,
+            Some(digits) if digits.len() > f64::MAX_EXP as usize => f64::INFINITY,
+            Some(digits) => UBig::from_str_radix(digits, radix)
+                .unwrap_or_default()
+                .to_f64()
+                .value(),
+        };
     }
     // Rust's grammar is JavaScript's but for the words that it accepts.
     match text.strip_prefix(['+', '-']).unwrap_or(&text) {

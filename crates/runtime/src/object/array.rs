@@ -151,6 +151,7 @@ impl Array {
     #[inline]
     pub fn push(self, isolate: &mut Isolate, value: impl Into<Value>) -> JsResult<()> {
         let (length, value) = (self.len(), value.into());
+        self.reserve_widening(isolate, value.elements_kind())?;
         self.widen_elements(isolate, value.elements_kind());
         self.reserve_elements(isolate, length + 1)?;
         self.set_fast_element(isolate, length, value);
@@ -182,6 +183,7 @@ impl Array {
             || length > self.capacity().max(MOST_PREALLOCATED)
             || self.shape().has(ShapeFlags::SEALED)
         {
+            self.make_elements_sparse(isolate)?;
             return Ok(self.resize_sparse(isolate, length));
         }
         if length > old {
@@ -205,7 +207,7 @@ impl Array {
     }
 
     fn resize_sparse(self, isolate: &Isolate, wanted: u32) -> bool {
-        let sparse: ElementDictionary = self.make_elements_sparse(isolate);
+        let sparse: ElementDictionary = self.elements().expect();
         let mut length = wanted;
         if wanted < self.len() {
             let is_short_cut = self.len() - wanted <= sparse.count();
@@ -229,7 +231,7 @@ impl Array {
             }
         }
         self.set_length(Value::integer(isolate, length));
-        let sparse = self.make_elements_sparse(isolate);
+        let sparse: ElementDictionary = self.elements().expect();
         sparse.set_next_order(sparse.next_order().min(length));
         if length == 0 && sparse.is_empty() {
             self.set_elements(FixedArray::empty(isolate).into());

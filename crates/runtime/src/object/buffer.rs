@@ -15,7 +15,8 @@ use upshift_abi::view::Fact;
 use upshift_os::{Access, Reservation};
 
 use crate::{
-    ArrayBuffer, ByteArray, External, Generation, Isolate, JsResult, Object, Thrown, Value,
+    ArrayBuffer, ByteArray, Collection, External, Generation, Isolate, JsResult, Object, Thrown,
+    Value,
 };
 
 pub const MAX_BUFFER_LENGTH: usize = 1 << 33;
@@ -31,6 +32,10 @@ enum Block {
     Reserved(Reservation),
 }
 
+/// A process can have only so many mappings and so much address space, and its allocator needs both.
+const MOST_RESERVATIONS: usize = 8192;
+static RESERVATIONS: AtomicUsize = AtomicUsize::new(0);
+
 // SAFETY: a block owns its memory, and hands out nothing but its address.
 unsafe impl Send for Block {}
 // SAFETY: as above.
@@ -41,7 +46,8 @@ impl Block {
         let capacity = max_length.unwrap_or(length);
         if max_length.is_some() && capacity >= LEAST_RESERVED {
             let block = Self::Reserved(Reservation::new(whole_pages(capacity)).ok()?);
-            return block.grow(length).then_some(block);
+            let is_allowed = RESERVATIONS.fetch_add(1, Ordering::Relaxed) < MOST_RESERVATIONS;
+            return (is_allowed && block.grow(length)).then_some(block);
         }
         let layout = Layout::from_size_align(capacity.max(1), ALIGNMENT).ok()?;
         // SAFETY: the size is not zero.
@@ -90,9 +96,10 @@ impl Block {
 
 impl Drop for Block {
     fn drop(&mut self) {
-        if let Self::Allocated(start, layout) = *self {
+        match *self {
             // SAFETY: it came from the allocator with this layout.
-            unsafe { alloc::dealloc(start.as_ptr(), layout) }
+            Self::Allocated(start, layout) => unsafe { alloc::dealloc(start.as_ptr(), layout) },
+            Self::Reserved(_) => _ = RESERVATIONS.fetch_sub(1, Ordering::Relaxed),
         }
     }
 }
@@ -119,11 +126,16 @@ impl Isolate {
     }
 
     fn new_block(&mut self, length: usize, max_length: Option<usize>) -> JsResult<Block> {
-        if max_length.unwrap_or(length).max(length) > MAX_BUFFER_LENGTH {
+        // No limit could allow such a length, so it is the script's mistake and not a lack of memory.
+        if length > crate::MAX_HEAP_LIMIT || max_length.unwrap_or(0) > MAX_BUFFER_LENGTH {
             return Err(self.buffer_allocation_failed());
         }
         self.reserve_external_memory(length)?;
-        Block::new(length, max_length).ok_or_else(|| self.buffer_allocation_failed())
+        let block = Block::new(length, max_length).or_else(|| {
+            self.collect(Collection::Major);
+            Block::new(length, max_length)
+        });
+        block.ok_or_else(|| self.buffer_allocation_failed())
     }
 }
 
@@ -201,7 +213,11 @@ impl ArrayBuffer {
     pub fn from_shared(isolate: &Isolate, prototype: Object, memory: SharedMemory) -> Self {
         let shared = Arc::clone(&memory.0);
         let length = shared.length.load(Ordering::SeqCst);
-        let store = External::new(isolate, memory, shared.block.cost(length));
+        let store = External::new(
+            isolate,
+            memory,
+            shared.block.cost(length) + size_of::<SharedBlock>(),
+        );
         let buffer: Self = Object::of_type(isolate, prototype);
         let length_word = match shared.max_length {
             Some(_) => shared.length.as_ptr() as usize,

@@ -7,7 +7,7 @@ use upshift_abi::{Details, cage, layout};
 use upshift_gc::Generation;
 
 use crate::heap::types::{Layout, read, write};
-use crate::{Dictionary, ElementDictionary, Isolate, Value};
+use crate::{Dictionary, ElementDictionary, Isolate, JsResult, Value};
 
 const MIN_CAPACITY: u32 = 4;
 
@@ -71,6 +71,16 @@ pub trait Table: Layout {
         (0..self.capacity())
             .map(Entry)
             .filter(move |&entry| self.key_at(entry) != 0)
+    }
+
+    /// Makes sure that the memory limit allows the next `insert`.
+    #[inline]
+    fn reserve_entry(self, isolate: &mut Isolate) -> JsResult<()> {
+        let count = self.len() + 1;
+        match count + count / 2 > self.capacity() {
+            true => isolate.reserve_memory(2 * self.capacity() as usize * Self::ITEM_SIZE),
+            false => Ok(()),
+        }
     }
 
     /// Adds a key that is not there. Gives the table to use from now on.

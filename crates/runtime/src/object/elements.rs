@@ -88,6 +88,18 @@ impl Object {
         }
     }
 
+    /// Makes sure that the memory limit allows the new store that `widen_elements` may need.
+    #[inline(always)]
+    pub fn reserve_widening(self, isolate: &mut Isolate, kind: ElementsKind) -> JsResult<()> {
+        let (old, new) = (self.elements_kind(), self.elements_kind().union(kind));
+        let bytes_for_each = match (old.is_double(), new.is_double()) {
+            (false, true) => 8,
+            (true, false) => 4 + layout::HeapNumber::SIZE as usize,
+            _ => return Ok(()),
+        };
+        isolate.reserve_memory(bytes_for_each * self.capacity() as usize)
+    }
+
     /// Changes from one fast kind to another that holds the present elements.
     #[inline(never)]
     pub fn convert_elements(self, isolate: &Isolate, kind: ElementsKind) {
@@ -179,6 +191,7 @@ impl Object {
             } else {
                 ElementsKind::PackedSmi
             };
+            self.reserve_widening(isolate, value.elements_kind())?;
             self.widen_elements(isolate, value.elements_kind().union(gap));
             self.reserve_elements(isolate, index + 1)?;
             self.set_fast_element(isolate, index, value);
@@ -202,7 +215,8 @@ impl Object {
         value: Value,
         details: Details,
     ) -> JsResult<()> {
-        let mut sparse = self.make_elements_sparse(isolate);
+        let mut sparse = self.make_elements_sparse(isolate)?;
+        sparse.reserve_entry(isolate)?;
         match sparse.find(index + 1) {
             Some(entry) => sparse.set_at(entry, value, details),
             None => sparse = sparse.insert(isolate, index + 1, value, details),
@@ -230,21 +244,23 @@ impl Object {
         Ok(())
     }
 
-    pub(crate) fn make_elements_sparse(self, isolate: &Isolate) -> ElementDictionary {
+    pub(crate) fn make_elements_sparse(self, isolate: &mut Isolate) -> JsResult<ElementDictionary> {
         if let Some(sparse) = self.elements().cast() {
-            return sparse;
+            return Ok(sparse);
         }
         let mut sparse = ElementDictionary::with_room_for(isolate, 1);
         for index in 0..self.fast_bound() {
             let value = self.fast_element(isolate, index);
             if !value.is_hole() {
+                isolate.check_interrupts()?;
+                sparse.reserve_entry(isolate)?;
                 sparse = sparse.insert(isolate, index + 1, value, Details::PLAIN);
                 sparse.set_next_order(index + 1);
             }
         }
         self.set_elements(sparse.into());
         self.transition(isolate, Edge::Elements(ElementsKind::Dictionary));
-        sparse
+        Ok(sparse)
     }
 
     /// Removes an element that exists.

@@ -24,6 +24,9 @@ pub struct FunctionData {
     pub(crate) tiers: RefCell<FunctionTiers>,
 }
 
+/// With the allocator's header, and the entry in the list of finalisers.
+const FUNCTION_DATA_SIZE: usize = size_of::<FunctionData>() + 24;
+
 impl ClosureSite {
     fn allocate(isolate: &Isolate, realm: Realm, entry: Stub, flags: u16) -> Self {
         let site: Self = isolate.allocate_old_record();
@@ -32,6 +35,7 @@ impl ClosureSite {
         site.set_flags(flags);
         if flags & site_flags::NATIVE == 0 {
             site.set_data(Box::into_raw(Box::<FunctionData>::default()) as usize);
+            isolate.add_external_bytes(FUNCTION_DATA_SIZE);
             // SAFETY: the site is new.
             unsafe { isolate.heap.register_finalizer(site.as_value().address()) };
         }
@@ -178,10 +182,8 @@ impl ClosureSite {
     /// The site is dead.
     pub(crate) unsafe fn drop_function_data(self) -> usize {
         // SAFETY: the pointer came from `Box::into_raw`, and is dropped once.
-        let data = unsafe { Box::from_raw(self.data() as *mut FunctionData) };
-        data.bytecode
-            .get()
-            .map_or(0, |bytecode| crate::execution::counted_size(bytecode))
+        drop(unsafe { Box::from_raw(self.data() as *mut FunctionData) });
+        FUNCTION_DATA_SIZE
     }
 
     fn new_function_shape(self, isolate: &Isolate) -> Shape {

@@ -658,6 +658,7 @@ impl Object {
             implicit.saturating_add((indices.len() + names.len()) as u32),
         )?;
         for index in (0..implicit).chain(indices) {
+            isolate.check_termination()?;
             keys.push(isolate, Value::integer(isolate, index))?;
         }
         for wants_symbols in [false, true] {

@@ -1,10 +1,17 @@
 //! Builds a string from pieces, in Latin-1 until a wider unit comes.
 
+use std::ops::Range;
+
 use upshift_abi::MAX_STRING_LENGTH;
 
 use super::{Units, flat_size};
-use crate::{Isolate, JsResult, JsString};
+use crate::{Charge, Flat, Isolate, JsResult, JsString};
 
+/// The limits are looked at whenever this many units have been added.
+const CHECK_INTERVAL: usize = 1 << 15;
+
+/// Its contents count towards the memory limit, as of the last `check`.
+///
 /// Pushing never fails: past the maximum length it stops growing, and `check` and `finish` throw.
 #[derive(Default)]
 pub struct StringBuilder {
@@ -12,6 +19,8 @@ pub struct StringBuilder {
     /// Holds everything, once it holds anything.
     utf16: Vec<u16>,
     is_too_long: bool,
+    checked_length: usize,
+    charge: Charge,
 }
 
 impl StringBuilder {
@@ -105,21 +114,84 @@ impl StringBuilder {
             return Err(isolate.invalid_string_length());
         }
         let flat = string.flatten(isolate)?;
-        self.push_units(flat.units(isolate));
+        self.push_range(isolate, flat, 0..flat.length())
+    }
+
+    #[inline]
+    pub fn push_range(
+        &mut self,
+        isolate: &mut Isolate,
+        string: Flat,
+        range: Range<u32>,
+    ) -> JsResult<()> {
+        self.make_room(isolate, range.len(), string.is_utf16())?;
+        let units = string.units(isolate);
+        self.push_units(units.slice(range.start as usize..range.end as usize));
         Ok(())
+    }
+
+    /// Comes before many units are pushed at once. It throws if they do not fit within the limits.
+    #[inline]
+    pub fn make_room(
+        &mut self,
+        isolate: &mut Isolate,
+        count: usize,
+        may_be_wide: bool,
+    ) -> JsResult<()> {
+        match self.len() + count > self.checked_length + CHECK_INTERVAL {
+            true => self.raise_charge(isolate, self.len() + count, may_be_wide),
+            false => Ok(()),
+        }
+    }
+
+    #[inline(never)]
+    fn raise_charge(
+        &mut self,
+        isolate: &mut Isolate,
+        length: usize,
+        may_be_wide: bool,
+    ) -> JsResult<()> {
+        if length > MAX_STRING_LENGTH as usize {
+            return Err(isolate.invalid_string_length());
+        }
+        isolate.check_termination()?;
+        self.checked_length = length;
+        let is_wide = may_be_wide || !self.utf16.is_empty();
+        self.charge.raise_to(isolate, length << u8::from(is_wide))
+    }
+
+    /// For each turn of a loop that borrows heap bytes, and so can't `check`. If it gives false the
+    /// loop should end, and `finish` will throw.
+    #[inline]
+    pub fn may_grow(&mut self, isolate: &Isolate) -> bool {
+        if self.len() > self.checked_length + CHECK_INTERVAL {
+            let bytes = self.latin1.len() + 2 * self.utf16.len();
+            if isolate
+                .check_limits(bytes.saturating_sub(self.charge.bytes()))
+                .is_err()
+            {
+                return false;
+            }
+            self.checked_length = self.len();
+        }
+        !self.is_too_long
     }
 
     /// Throws if the string is too long, or would not fit within the memory limit.
     #[inline]
-    pub fn check(&self, isolate: &mut Isolate) -> JsResult<()> {
+    pub fn check(&mut self, isolate: &mut Isolate) -> JsResult<()> {
         if self.is_too_long {
             return Err(isolate.invalid_string_length());
         }
-        isolate.reserve_memory(flat_size(self.len() as u32, !self.utf16.is_empty()))
+        self.make_room(isolate, 0, false)
     }
 
-    pub fn finish(&self, isolate: &mut Isolate) -> JsResult<JsString> {
+    pub fn finish(&mut self, isolate: &mut Isolate) -> JsResult<JsString> {
         self.check(isolate)?;
+        if self.len() > CHECK_INTERVAL {
+            self.raise_charge(isolate, self.len(), false)?;
+        }
+        isolate.reserve_memory(flat_size(self.len() as u32, !self.utf16.is_empty()))?;
         Ok(JsString::from_units(isolate, self.units()))
     }
 }

@@ -28,6 +28,10 @@ impl StringTable {
         self.0.retain(|&mut (_, string)| is_live(string));
     }
 
+    pub(crate) fn size(&self) -> usize {
+        self.0.allocation_size()
+    }
+
     fn insert(&mut self, hash: u32, string: Flat) {
         self.0.insert_unique(
             spread(hash),
@@ -76,8 +80,11 @@ impl JsString {
         let holder = self.known_interned().map_or(self, |interned| *interned);
         let mut word = read(holder, layout::String::hash);
         if word == 0 {
-            word = hash_word(self.flatten_from_reserve(isolate).units(isolate));
-            write(self, layout::String::hash, word);
+            let flat = self.flatten_from_reserve(isolate);
+            word = hash_word(flat.units(isolate));
+            if flat.length() == self.length() {
+                write(self, layout::String::hash, word);
+            }
         }
         word
     }
@@ -103,8 +110,12 @@ impl JsString {
     pub fn intern(self, isolate: &Isolate) -> Flat {
         self.known_interned().unwrap_or_else(|| {
             let hash = self.hash_word(isolate);
-            let interned =
-                isolate.intern_hashed(self.flatten_from_reserve(isolate).units(isolate), hash);
+            let size = flat_size(self.length(), self.is_utf16());
+            let flat = self.flatten_from_reserve(isolate);
+            if flat.length() != self.length() || !isolate.may_take(size) {
+                return Flat::assume(Self::empty(isolate).into());
+            }
+            let interned = isolate.intern_hashed(flat.units(isolate), hash);
             write(self, layout::String::hash, interned);
             interned
         })

@@ -72,6 +72,10 @@ impl JsString {
     }
 
     pub fn try_new(isolate: &mut Isolate, text: &str) -> JsResult<Self> {
+        if text.is_ascii() && text.len() <= MAX_STRING_LENGTH as usize {
+            isolate.reserve_memory(text.len())?;
+            return Ok(Self::from_units(isolate, Units::Latin1(text.as_bytes())));
+        }
         let mut builder = StringBuilder::new();
         builder.push_str(text);
         builder.finish(isolate)
@@ -97,9 +101,14 @@ impl JsString {
 
     /// For messages and the host. A lone surrogate becomes U+FFFD.
     pub fn to_rust_string(self, isolate: &Isolate) -> String {
-        self.flatten_from_reserve(isolate)
-            .units(isolate)
-            .to_string()
+        // There is room for the text, and for a message that quotes it.
+        match isolate.may_take(4 * self.length() as usize) {
+            true => self
+                .flatten_from_reserve(isolate)
+                .units(isolate)
+                .to_string(),
+            false => String::new(),
+        }
     }
 
     /// Whether the contents are the same.

@@ -71,19 +71,28 @@ impl JsString {
             return Ok(flat);
         }
         isolate.reserve_memory(flat_size(self.length(), self.is_utf16()))?;
-        Ok(self.flatten_rope(isolate))
+        let flat = self.flatten_rope(isolate);
+        isolate.check_termination().map(|()| flat)
     }
 
-    /// For where nothing may collect. The memory limit is then checked afterwards.
+    /// For where nothing may collect. During a termination it may give an empty string.
     #[inline(always)]
     pub fn flatten_from_reserve(self, isolate: &Isolate) -> Flat {
-        self.as_flat().unwrap_or_else(|| self.flatten_rope(isolate))
+        self.as_flat().unwrap_or_else(|| {
+            match isolate.may_take(flat_size(self.length(), self.is_utf16())) {
+                true => self.flatten_rope(isolate),
+                false => Flat::assume(Self::empty(isolate).into()),
+            }
+        })
     }
 
     #[inline(never)]
     fn flatten_rope(self, isolate: &Isolate) -> Flat {
         let flat = Flat::allocate(isolate, self.length(), self.is_utf16());
         self.copy_into(isolate, flat, 0);
+        if isolate.has_interrupt() && isolate.is_terminating() {
+            return Flat::assume(Self::empty(isolate).into());
+        }
         write(self, layout::Rope::left, flat);
         write(self, layout::Rope::right, Self::empty(isolate));
         flat
@@ -102,6 +111,7 @@ impl JsString {
             }
             match shorter.as_flat() {
                 Some(flat) => target.fill(shorter_at, flat.units(isolate)),
+                None if isolate.check_termination().is_err() => return,
                 None => shorter.copy_into(isolate, target, shorter_at),
             }
         }

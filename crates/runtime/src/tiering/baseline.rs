@@ -15,6 +15,9 @@ pub type BaselineCompiler =
 /// The bytes of bytecode that make a batch.
 const BATCH_SIZE: usize = 1500;
 
+/// About the most memory that compiling takes, for each byte of bytecode.
+const WORKING_BYTES_PER_BYTE: usize = 64;
+
 pub(crate) struct OffsetMap(Box<[(u32, u32)]>);
 
 impl OffsetMap {
@@ -36,6 +39,9 @@ impl OffsetMap {
 
 impl Isolate {
     pub(super) fn queue_for_baseline(&self, site: ClosureSite, bytecode_size: usize) {
+        if !self.can_afford(WORKING_BYTES_PER_BYTE * bytecode_size) {
+            return;
+        }
         let mut batch = self.tiering.batch.borrow_mut();
         // A script may have asked for its code already.
         if site.tiers(self).baseline.is_some() || batch.0.contains(&site.as_value().tagged()) {

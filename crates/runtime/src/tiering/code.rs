@@ -35,6 +35,11 @@ impl Code {
 }
 
 impl MachineCode {
+    /// With its tables, which take about as much as the code.
+    fn counted_bytes(&self) -> usize {
+        2 * self.memory.size() + size_of::<Self>()
+    }
+
     /// For optimised code.
     pub fn compiled(&self) -> &Compiled {
         match &self.kind {
@@ -96,7 +101,7 @@ impl Isolate {
             address,
             size,
         });
-        self.add_external_bytes(size);
+        self.add_external_bytes(code.counted_bytes());
         let code = Arc::new(code);
         self.tiering
             .code
@@ -136,7 +141,7 @@ impl Isolate {
         self.tiering.code.borrow_mut().retain(|_, code| {
             let is_kept = is_live(code.owner.0);
             if !is_kept {
-                self.remove_external_bytes(code.memory.size());
+                self.remove_external_bytes(code.counted_bytes());
             }
             is_kept
         });

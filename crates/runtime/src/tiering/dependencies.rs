@@ -26,6 +26,11 @@ fn subject_and_change(fact: Fact) -> (Tagged, &'static str) {
 }
 
 impl Dependencies {
+    /// About how many bytes it takes.
+    pub fn size(&self) -> usize {
+        self.0.capacity() * size_of::<(Fact, Vec<Tagged>)>() + 32 * self.0.len()
+    }
+
     pub fn sweep(&mut self, is_live: impl Fn(u32) -> bool) {
         self.0.retain(|&fact, dependents| {
             dependents.retain(|dependent| is_live(dependent.0));

@@ -18,6 +18,8 @@ use super::{CodeKind, MachineCode, Tier};
 use crate::cache::Slot;
 use crate::{ClosureSite, Code, Event, FixedArray, Generation, Isolate, Object, Value};
 
+/// Building a graph can't be interrupted, and takes time in proportion to its memory.
+const MOST_BYTES_UNDER_TIME_LIMIT: usize = 64 << 20;
 const COMPILER_STACK_SIZE: usize = 64 << 20;
 
 type Task = Box<dyn FnOnce() + Send>;
@@ -79,6 +81,21 @@ impl ClosureSite {
 }
 
 impl Isolate {
+    /// The jobs of one isolate share a quarter of its memory limit. What each will need is estimated:
+    /// some for every bytecode, and some for every register at every branch.
+    fn has_room_to_optimize(&self, site: ClosureSite) -> bool {
+        let needed = |site: ClosureSite| {
+            site.bytecode(self).map_or(0, |bytecode| {
+                (bytecode.code.len() + 256) * (256 + bytecode.registers.locals as usize / 2)
+            })
+        };
+        let mut total = needed(site);
+        let jobs = &self.tiering.jobs;
+        jobs.for_each_code(|code| total += needed(self.value(code).expect::<Code>().site()));
+        total <= self.memory_limit() / 4
+            && (self.deadline().is_none() || needed(site) <= MOST_BYTES_UNDER_TIME_LIMIT)
+    }
+
     /// Starts on code for a function's entry, or for a loop with this slot and header. If it
     /// `is_urgent`, it also finishes.
     pub(super) fn optimize(
@@ -92,6 +109,9 @@ impl Isolate {
             .as_object()
             .and_then(Object::call_site)
             .expect("it is a function");
+        if !self.has_room_to_optimize(site) {
+            return;
+        }
         let closure = Some(function).filter(|_| site.closures() == 1);
         let job = usize::from(at_loop.is_some());
         if std::mem::replace(&mut site.tiers(self).is_compiling[job], true) && !is_urgent {

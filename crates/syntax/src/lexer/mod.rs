@@ -43,14 +43,19 @@ pub(crate) struct Lexer<'s> {
     pub interner: Interner,
     /// What is wrong with the last illegal token.
     pub error: LexError,
+    /// How many more tokens the parser may take before it asks its meter.
+    pub until_poll: u32,
     html_comments: bool,
     buffer: Vec<u8>,
 }
 
 impl<'s> Lexer<'s> {
+    pub const TOKENS_PER_POLL: u32 = 4096;
+
     pub fn new(source: Source<'s>, html_comments: bool) -> Lexer<'s> {
         Lexer {
             source,
+            until_poll: Self::TOKENS_PER_POLL,
             token: Token {
                 kind: TokenKind::End,
                 after_newline: false,

@@ -198,6 +198,7 @@ impl<'a> Parser<'a, '_, '_> {
         });
         let mark = self.scopes.mark();
         let mut arena = self.session.scratch_arenas.pop().unwrap_or_default();
+        self.session.outer_arena_bytes += self.arena.allocated_bytes();
         let mut preparser = Parser {
             arena: &arena,
             lexer: self.lexer,
@@ -211,7 +212,9 @@ impl<'a> Parser<'a, '_, '_> {
             this_assignments: 0,
             next_test: None,
         };
-        let (header, body) = preparser.parameters_and_body(start)?;
+        let parsed = preparser.parameters_and_body(start);
+        self.session.outer_arena_bytes -= self.arena.allocated_bytes();
+        let (header, body) = parsed?;
         let contains_eval = self.scopes.tables[body.scope].contains_eval;
         arena.reset();
         self.session.scratch_arenas.push(arena);

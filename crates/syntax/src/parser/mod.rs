@@ -22,7 +22,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use bumpalo::Bump;
-pub use program::{Goal, Options, Parsed, RegExpValidator, parse};
+pub use program::{Goal, Meter, Options, Parsed, RegExpValidator, parse};
 
 use crate::ast::{Expr, Expression, ExpressionKind};
 use crate::lexer::{LexError, Lexer, Spelling, Token, TokenKind};
@@ -88,6 +88,9 @@ struct Session<'s> {
     given_parameters: Option<Vec<Name>>,
     /// The names that the exported declaration being parsed has bound so far.
     exported: Option<Vec<(Name, Span)>>,
+    /// What the arenas of the parsers around the running one hold.
+    outer_arena_bytes: usize,
+    is_stopped: bool,
 }
 
 struct Parser<'a, 'p, 's> {
@@ -137,6 +140,26 @@ impl<'a> Parser<'a, '_, '_> {
     #[inline(always)]
     fn advance(&mut self) {
         self.lexer.advance();
+        self.lexer.until_poll -= 1;
+        if self.lexer.until_poll == 0 {
+            self.poll();
+        }
+    }
+
+    /// If the meter says stop, every token from here on reads as the end of the source.
+    #[cold]
+    fn poll(&mut self) {
+        let bytes = self.session.outer_arena_bytes
+            + self.arena.allocated_bytes()
+            + self.scopes.tables.size()
+            + self.session.summaries.size()
+            + self.lexer.interner.names.size();
+        let meter = self.session.options.meter;
+        self.session.is_stopped |= meter.is_some_and(|meter| !meter.may_go_on(bytes));
+        self.lexer.until_poll = Lexer::TOKENS_PER_POLL;
+        if self.session.is_stopped {
+            (self.lexer.token.kind, self.lexer.until_poll) = (TokenKind::End, 1);
+        }
     }
 
     #[inline(always)]
@@ -230,6 +253,13 @@ impl<'a> Parser<'a, '_, '_> {
     }
 
     fn close_scope(&mut self) {
+        // This looks at every pending reference, and many scopes may end at one token.
+        if self.scopes.pending_count() > Lexer::TOKENS_PER_POLL as usize {
+            self.poll();
+            if self.session.is_stopped {
+                self.scopes.abandon_pending();
+            }
+        }
         self.scopes.close(&self.lexer.interner.names);
     }
 

@@ -10,10 +10,20 @@ use crate::{LazyFunction, Names, ScopeInfo, Source};
 /// valid. The error is the whole message of the SyntaxError.
 pub type RegExpValidator<'s> = &'s dyn Fn(Source<'_>, &str) -> Result<(), String>;
 
+/// Lets whoever asked for a compilation count its memory, and stop it.
+pub trait Meter {
+    /// It is asked every so often, with about how much memory is in use. False stops the work.
+    fn may_go_on(&self, working_bytes: usize) -> bool;
+    /// It is told about how much memory each part of the result takes.
+    fn keep(&self, bytes: usize);
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Options<'s> {
     /// Recursion stops with an error when the stack grows below this address.
     pub stack_limit: usize,
+    /// If it stops the work, the error is that for a full stack.
+    pub meter: Option<&'s dyn Meter>,
     /// Accept `%Name(arguments)`.
     pub allow_natives_syntax: bool,
     /// Parse every function fully, leaving none lazy.
@@ -96,6 +106,8 @@ pub fn parse<'a, 's>(
         parameters_end: None,
         given_parameters: None,
         exported: None,
+        outer_arena_bytes: 0,
+        is_stopped: false,
     };
     let mut parser = Parser {
         arena,
@@ -124,6 +136,9 @@ pub fn parse<'a, 's>(
         Goal::FunctionBody { parameters } => parser.function_body(parameters),
         Goal::Function(function) => parser.lazy_function(function),
     };
+    if session.is_stopped {
+        return Err(Error::stack_overflow(0));
+    }
     let Ok(root) = root else {
         return Err(session
             .error
@@ -135,6 +150,9 @@ pub fn parse<'a, 's>(
         summaries.functions.shrink_to_fit();
         summaries.free_names.shrink_to_fit();
         summaries.names = names.clone();
+        options
+            .meter
+            .inspect(|meter| meter.keep(summaries.size() + names.size()));
         Arc::new(summaries)
     });
     match scopes.finish(&names) {

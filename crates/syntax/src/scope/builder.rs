@@ -48,6 +48,17 @@ pub(crate) struct ScopeBuilder {
 }
 
 impl ScopeBuilder {
+    /// How many references in the current scope are not resolved yet.
+    pub fn pending_count(&self) -> usize {
+        self.pending.len() - self.open.last().map_or(0, |open| open.pending)
+    }
+
+    /// Forgets them, for a parse whose result will be dropped.
+    pub fn abandon_pending(&mut self) {
+        self.pending
+            .truncate(self.pending.len() - self.pending_count());
+    }
+
     /// A builder that is inside the scopes of `outer`.
     pub fn new(outer: Option<&Arc<ScopeInfo>>) -> ScopeBuilder {
         let mut builder = ScopeBuilder {

@@ -62,6 +62,11 @@ pub struct Scopes {
 }
 
 impl Scopes {
+    /// About how many bytes they take.
+    pub fn size(&self) -> usize {
+        size_of_val(&*self.scopes) + size_of_val(&*self.variables) + size_of_val(&*self.references)
+    }
+
     /// For each scope, by index: how many contexts there are from it outwards.
     pub fn context_depths(&self) -> Vec<u32> {
         let mut depths: Vec<u32> = Vec::with_capacity(self.scopes.len());

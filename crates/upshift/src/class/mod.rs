@@ -57,13 +57,8 @@ pub trait Class: Sized + Send + 'static {
     }
 }
 
-/// What an instance costs beyond its value: two boxes, and an entry in the list of finalisers.
-const OVERHEAD: usize = 80;
-
 fn counted_bytes<T: Class>(value: &T) -> usize {
-    value
-        .owned_bytes()
-        .saturating_add(size_of::<T>() + OVERHEAD)
+    value.owned_bytes().saturating_add(size_of::<T>())
 }
 
 /// The classes that an isolate has met. A realm has each one's constructor at the same index.
