@@ -16,9 +16,12 @@ use crate::builder::Tentative;
 const RETURN: i32 = 1;
 const THROW: i32 = 2;
 
+/// An integer like the points, so that optimised code never boxes them.
+const NO_POINT: i32 = -1;
+
 pub(super) struct Suspensions {
     is_async_generator: bool,
-    /// Holds the point that is being resumed until control gets there, and otherwise undefined.
+    /// Holds the point that is being resumed until control gets there, and otherwise `NO_POINT`.
     resuming: Register,
     /// For each point: where the switch that is being built sends it.
     targets: Vec<Label>,
@@ -57,6 +60,8 @@ impl Generator<'_, '_> {
         // Never runs, since the switch has a case for every point.
         self.emit(I::Throw {});
         self.code.bind(first_call);
+        self.emit(I::LdaSmi { value: NO_POINT });
+        self.code.store(resuming);
         let targets = Vec::new();
         self.suspensions = Some(Suspensions {
             is_async_generator,
@@ -136,7 +141,7 @@ impl Generator<'_, '_> {
         self.emit(I::SuspendGenerator { registers, point });
         self.emit(I::Return {});
         self.code.bind(resume);
-        self.emit(I::LdaUndefined {});
+        self.emit(I::LdaSmi { value: NO_POINT });
         self.code.store(resuming);
     }
 

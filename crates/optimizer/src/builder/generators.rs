@@ -1,8 +1,9 @@
 //! Suspending and resuming. Both copy registers, so a generator's frame needs nothing special.
+//! Only those that have changed, and are read again, are saved.
 
 use upshift_abi::layout::{self, generator_state};
-use upshift_bytecode::Register;
-use upshift_ir::{Access, Alias, Value};
+use upshift_bytecode::{Register, decode};
+use upshift_ir::{Access, Alias, Op, Value};
 
 use super::Builder;
 use crate::types::Type;
@@ -21,6 +22,10 @@ impl Builder<'_> {
         )
     }
 
+    fn register_store(&mut self) -> Value {
+        self.load_immutable(self.get(Register::NEW_TARGET), layout::Generator::registers)
+    }
+
     fn saved_registers(&self, locals: u32) -> impl Iterator<Item = (usize, Register)> + use<> {
         let parameters =
             (0..self.function().bytecode.registers.parameters).map(Register::parameter);
@@ -32,16 +37,23 @@ impl Builder<'_> {
     }
 
     pub(super) fn suspend_generator(&mut self, locals: u32, point: u32) {
-        let store = self.generator_field(layout::Generator::registers);
+        let (store, function) = (self.register_store(), self.function().clone());
+        // A `Return` follows, and then the code that is resumed.
+        let resumed = decode(&function.bytecode.code, self.frame().next_offset).next_offset;
         for (index, register) in self.saved_registers(locals) {
-            self.store(store, saved(index), self.get(register));
+            let value = self.get(register);
+            let is_unchanged = self.graph.op(value) == Some(Op::Load(saved(index)))
+                && self.graph.inputs(value)[0] == store;
+            if !is_unchanged && function.liveness.before(resumed).has(register) {
+                self.store(store, saved(index), value);
+            }
         }
         let point = self.smi(point as i32);
         self.store(self.get(Register::NEW_TARGET), POINT, point);
     }
 
     pub(super) fn resume_generator(&mut self, locals: u32) -> Value {
-        let store = self.generator_field(layout::Generator::registers);
+        let store = self.register_store();
         for (index, register) in self.saved_registers(locals) {
             let value = self.load(store, saved(index));
             self.set(register, value);
