@@ -56,7 +56,7 @@ macro_rules! operations {
 operations! {
     /// A word that is in the frame on entry, at this offset from the frame pointer.
     FrameSlot(offset: i32, representation: Rep) => representation, Pure;
-    /// (a constant or a `FrameSlot`): the same value, as one that can stay in a register.
+    /// (value): a copy, which can stay in a register while the value itself is in memory.
     Fetch(representation: Rep) => representation, Reads;
     /// (one value for each predecessor). Phis come first in their block.
     Phi(representation: Rep) => representation, Reads;

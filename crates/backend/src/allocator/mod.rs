@@ -130,8 +130,8 @@ impl Generator<'_> {
         self.result_unit(reusable_inputs).float()
     }
 
-    pub fn result_place(&mut self) -> Place {
-        self.result_unit(&[]).place()
+    pub fn result_place(&mut self, reusable_inputs: &[Value]) -> Place {
+        self.result_unit(reusable_inputs).place()
     }
 
     /// Whether nothing needs the value once the current operation has read it.

@@ -85,8 +85,10 @@ impl<'a> Generator<'a> {
         match op {
             Op::Retain => {}
             Op::Fetch(_) => {
-                let to = self.result_place();
-                self.emit_move(to, self.place_of(inputs[0]));
+                let (to, from) = (self.result_place(inputs), self.place_of(inputs[0]));
+                if to != from {
+                    self.emit_move(to, from);
+                }
             }
             Op::Integer(op) => self.emit_integer(op, inputs[0], inputs[1]),
             Op::Checked(op) => self.emit_checked(op, inputs[0], inputs[1]),

@@ -70,7 +70,10 @@ pub struct Assembler<'a> {
     pub results: ScopedMap<(Op, [Value; 3]), Value>,
     pub outcomes: ScopedMap<(Condition, [Value; 2]), bool>,
     pub facts: Vec<Fact>,
-    facts_after: Vec<Vec<Fact>>,
+    /// The operations before this one have had a call since, on every path.
+    pub first_since_call: usize,
+    /// For each block, those two at its end.
+    ends: Vec<(Vec<Fact>, usize)>,
     pub allocations: Allocations,
 }
 
@@ -91,7 +94,8 @@ impl<'a> Assembler<'a> {
             results: ScopedMap::default(),
             outcomes: ScopedMap::default(),
             facts: Vec::new(),
-            facts_after: Vec::new(),
+            first_since_call: 0,
+            ends: Vec::new(),
             allocations: Allocations::default(),
         }
     }
@@ -119,9 +123,9 @@ impl<'a> Assembler<'a> {
         let result = self.graph.append(op, inputs, state, self.origin);
         if op.effects() == Effects::Control {
             let block = self.block.take().expect("a block is open").index();
-            self.facts_after
-                .resize(self.facts_after.len().max(block + 1), Vec::new());
-            self.facts_after[block] = std::mem::take(&mut self.facts);
+            self.ends
+                .resize(self.ends.len().max(block + 1), Default::default());
+            self.ends[block] = (std::mem::take(&mut self.facts), self.first_since_call);
         }
         result
     }
@@ -207,10 +211,11 @@ impl<'a> Assembler<'a> {
         let Some((&first, others)) = self.graph.block(block).predecessors.split_first() else {
             return;
         };
-        self.facts.clone_from(&self.facts_after[first.index()]);
+        (self.facts, self.first_since_call) = self.ends[first.index()].clone();
         for other in others {
-            self.facts
-                .retain(|fact| self.facts_after[other.index()].contains(fact));
+            let (facts, first_since_call) = &self.ends[other.index()];
+            self.facts.retain(|fact| facts.contains(fact));
+            self.first_since_call = self.first_since_call.min(*first_since_call);
         }
         let source = self.graph.block(first);
         if let Op::Branch(condition) = self.graph.operation(source.terminator()).op {

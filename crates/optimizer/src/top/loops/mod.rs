@@ -19,6 +19,7 @@ pub use unswitching::UNSWITCHING;
 use super::assembler::{Node, Values};
 use super::copier::Copier;
 use super::reducers::fetch_inputs;
+use crate::effects::Writes;
 use counting::Turns;
 
 pub struct LoopRewriter {
@@ -61,10 +62,17 @@ pub const PREFETCHING: LoopRewriter = LoopRewriter {
 };
 
 fn prefetch(copier: &mut Copier, found: &Loop, _: &mut Plan) {
+    let old = copier.old;
+    let mut every_turn = found
+        .spine
+        .iter()
+        .flat_map(|&block| old.live_operations(block));
+    if every_turn.any(|value| Writes::of_operation(old.operation(value).op) == Writes::EVERYTHING) {
+        copier.new.first_since_call = copier.new.graph.operation_count();
+    }
     if !found.is_innermost || found.has_calls() {
         return;
     }
-    let old = copier.old;
     for value in found
         .repeated
         .iter()

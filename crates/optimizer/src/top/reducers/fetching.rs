@@ -1,9 +1,10 @@
-//! Keeps arguments, and constants that no instruction can hold, in registers between calls.
+//! Keeps in registers, from one call to the next, the values that otherwise live in memory:
+//! arguments, constants that no instruction can hold, and whatever a call has spilled.
 //!
-//! The back end loads such a value wherever it is used, so it never needs saving. A `Fetch` is an
-//! ordinary value that serves all the uses up to the next call, which would only have spilled it.
+//! The back end would load such a value at each use. A `Fetch` is a short-lived copy that serves
+//! all the uses up to the next call.
 
-use upshift_ir::{Constant, Op, Value};
+use upshift_ir::{Callee, Constant, Op, Value};
 
 use super::{Assembler, Node, Reducer};
 use crate::effects::Writes;
@@ -33,7 +34,8 @@ pub fn fetch_inputs(assembler: &mut Assembler, Node { op, inputs }: Node) -> Opt
             graph.as_constant(input),
             Some(Constant::Float64(_) | Constant::Word(_) | Constant::Young(_))
         );
-        !is_owner && (is_wide || matches!(graph.op(input), Some(Op::FrameSlot(..))))
+        let is_spilled = input.is_operation() && input.index() < assembler.first_since_call;
+        !is_owner && (is_wide || is_spilled || matches!(graph.op(input), Some(Op::FrameSlot(..))))
     };
     if copies_from_anywhere || !(0..inputs.len()).any(|index| is_worth_fetching(assembler, index)) {
         return None;
@@ -69,6 +71,11 @@ fn reduce(assembler: &mut Assembler, node: Node) -> Option<Value> {
     Some(assembler.emit(node.op, &inputs))
 }
 
-fn learn(assembler: &mut Assembler, node: Node, _: Value) {
+fn learn(assembler: &mut Assembler, node: Node, result: Value) {
+    if let Op::Call(callee) = node.op
+        && !matches!(callee, Callee::Math(_) | Callee::Leaf(_))
+    {
+        assembler.first_since_call = result.index();
+    }
     assembler.forget(Writes::of_operation(node.op));
 }
