@@ -40,7 +40,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             heap_limit: usize::MAX,
-            max_nursery_size: 32 << 20,
+            max_nursery_size: 16 << 20,
             verify: false,
             poison: false,
         }

@@ -8,6 +8,8 @@ use crate::Options;
 const MIB: usize = 1 << 20;
 /// Small enough to stay in the second-level cache.
 const INITIAL_NURSERY: usize = MIB / 2;
+/// A scavenge's pause follows its survivors, so the nursery is kept small enough for about so many.
+const MOST_SURVIVORS: usize = 4 * MIB;
 /// Large objects and external memory come in big pieces, so a small nursery is no measure for them.
 const MIN_BULK_BUDGET: usize = 8 * MIB;
 const MIN_OLD_GROWTH: usize = 8 * MIB;
@@ -73,7 +75,8 @@ impl Policy {
             self.nursery_size /= 2;
             self.cheap_scavenges = 0;
         }
-        self.nursery_size = self.nursery_size.min(self.max_nursery_size);
+        let bounded = allocated.saturating_mul(MOST_SURVIVORS) / survived.max(1);
+        self.nursery_size = self.nursery_size.min(bounded).min(self.max_nursery_size);
     }
 
     /// Small heaps grow generously and large ones with care, at most half the way to the limit.

@@ -159,6 +159,7 @@ impl Regexp {
     ///
     /// On a match, `captures` gets the start and end of as many groups as it has room for, or
     /// [`UNMATCHED`] twice. Otherwise it is left alone.
+    #[inline]
     pub fn exec(
         &self,
         subject: Subject,
@@ -173,7 +174,11 @@ impl Regexp {
         context.scratch.release_excess();
         if result == Ok(true) {
             let count = captures.len().min(2 * self.group_count);
-            captures[..count].copy_from_slice(&context.scratch.registers[..count]);
+            // Most patterns have no groups, and a call to copy would cost more than the match.
+            match (&mut captures[..count], &context.scratch.registers[..count]) {
+                ([start, end], &[from, to]) => (*start, *end) = (from, to),
+                (captures, registers) => captures.copy_from_slice(registers),
+            }
         }
         result
     }

@@ -92,6 +92,8 @@ pub struct Isolate {
     pub(crate) has_undetectable_objects: Cell<bool>,
     pub(crate) has_filled_stub_caches: Cell<bool>,
     pub(crate) event_sink: Option<crate::EventSink>,
+    /// What every match of a regular expression works in.
+    pub regexp_scratch: RefCell<upshift_regexp::Scratch>,
     hash_state: Cell<u32>,
     extensions: RefCell<Vec<(TypeId, Box<dyn Any + Send>)>>,
     /// Last, because dropping it unmaps the cage.
@@ -173,6 +175,7 @@ impl OwnedIsolate {
             has_undetectable_objects: Cell::new(false),
             has_filled_stub_caches: Cell::new(false),
             event_sink: None,
+            regexp_scratch: RefCell::default(),
             hash_state: Cell::new(0),
             extensions: RefCell::default(),
             heap,

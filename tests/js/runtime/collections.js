@@ -46,3 +46,16 @@ warm(() => {
     assertEqual(asked.map((key) => Object.prototype.hasOwnProperty.call(object, key)), expected);
   }
 });
+
+warm(() => {
+  const [object, spelled] = [{}, ['na', 'me'].join('')];
+  const mixed = [0.5 + 0.5 * hashed.length - 2, 'same', object, spelled, 'other', NaN];
+  const wanted = [1, 'name', spelled, object, {}, 'other', 'otter', NaN];
+  assertEqual(wanted.map((value) => mixed.indexOf(value)), [0, 3, 3, 2, -1, 4, -1, -1]);
+  assertEqual(wanted.map((value) => mixed.includes(value)), [true, true, true, true, false, true, false, true]);
+  assertEqual([[4, 5].indexOf(5), [4, 5].includes(6), [4].includes('4'), ['name'].indexOf(spelled)], [1, false, false, 0]);
+
+  const table = Object.assign(Object.create(null), { a: 1, b: 2, 7: 3 });
+  assertEqual(['a', 'b', '7', 'c', Symbol.match].map((key) => table[key]), [1, 2, 3, undefined, undefined]);
+  assertEqual([new Map(), [], new TypeError()].map((value) => [Map, Array, Error].findIndex((type) => value instanceof type)), [0, 1, 2]);
+});

@@ -49,3 +49,5 @@ outer().catch((error) => {
   const names = frames.map((frame) => frame.replace(/\(.*js/, '').trim());
   assertEqual(names, ['at inner :39:9)', 'at async middle :42:3)', 'at async outer :45:3)']);
 });
+
+fails(() => ({}).go(), '(intermediate value).go is not a function');

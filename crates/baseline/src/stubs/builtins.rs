@@ -255,6 +255,102 @@ impl Emitter<Stubs> {
         });
     }
 
+    /// `indexOf`, or else `includes`, in a short array without holes, while identity decides.
+    pub(super) fn array_search(&mut self, gives_index: bool) {
+        /// Rust compares several at a time.
+        const MOST_ELEMENTS: i32 = 32;
+        let (element, wanted, length) = (SPARE, ACCUMULATOR, TEMPORARY_0);
+        let native = self.load_receiver(1);
+        let (absent, found) = match gives_index {
+            true => (
+                self.returning(Tagged::from_smi(-1)),
+                self.slow_path(|this| {
+                    this.mov(W32, ACCUMULATOR, INDEX);
+                    this.ret();
+                }),
+            ),
+            false => (
+                self.returning(immortal::FALSE),
+                self.returning(immortal::TRUE),
+            ),
+        };
+        let [by_identity, integer, string] = self.labels();
+        self.branch_if_smi(OBJECT, native);
+        self.load(W32, SHAPE, shape_of(OBJECT));
+        self.branch_unless_type(SHAPE, InstanceType::Array, native);
+        self.load(W8, SHAPE, narrow_field(SHAPE, layout::Shape::elements_byte));
+        self.branch_test(
+            NonZero,
+            W32,
+            SHAPE,
+            !(ElementsKind::PackedAny as u8),
+            native,
+        );
+        self.load(W32, length, ARRAY_LENGTH);
+        self.branch(Above, W32, length, smi(MOST_ELEMENTS), native);
+        self.load_backing_store();
+        self.mov(W32, INDEX, 0);
+        self.branch_if_smi(wanted, integer);
+        self.branch(
+            Below,
+            W32,
+            shape_of(wanted),
+            immortal::STRING_SHAPES_END,
+            string,
+        );
+        self.branch(
+            AboveOrEqual,
+            W32,
+            shape_of(wanted),
+            immortal::OBJECT_SHAPES_START,
+            by_identity,
+        );
+        self.jump(native);
+
+        // `check` sees each element that is not the very value, and may give up.
+        let scan = |this: &mut Self, check: &dyn Fn(&mut Self, Label)| {
+            let (next, again) = (this.new_label(), this.here());
+            this.branch(Equal, W32, INDEX, length, absent);
+            this.load(W32, element, TAGGED_ELEMENT);
+            this.branch(Equal, W32, element, wanted, found);
+            check(this, next);
+            this.bind(next);
+            this.add(W32, INDEX, INDEX, smi(1));
+            this.jump(again);
+        };
+        // Among other values, a number may be boxed.
+        self.bind(integer);
+        self.branch(NotEqual, W32, SHAPE, ElementsKind::PackedSmi as u8, native);
+        self.bind(by_identity);
+        scan(self, &|_, _| {});
+
+        self.bind(string);
+        scan(self, &|this, differs| {
+            let (shape, interned) = (
+                narrow_field(element, layout::SHAPE),
+                immortal::ANY_STRING_SHAPE.0,
+            );
+            this.branch_if_smi(element, differs);
+            this.branch(
+                AboveOrEqual,
+                W32,
+                shape,
+                immortal::STRING_SHAPES_END,
+                differs,
+            );
+            this.load(W32, SHAPE, field(wanted, layout::String::length));
+            this.branch(
+                NotEqual,
+                W32,
+                SHAPE,
+                narrow_field(element, layout::String::length),
+                differs,
+            );
+            this.branch(Below, W32, shape, interned, native);
+            this.branch(Below, W32, shape_of(wanted), interned, native);
+        });
+    }
+
     pub(super) fn array_is_array(&mut self) {
         let native = self.load_arguments(1);
         let (no, other_type) = (self.returning(immortal::FALSE), self.new_label());

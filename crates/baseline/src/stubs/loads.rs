@@ -40,8 +40,45 @@ impl Emitter<Stubs> {
 
         self.bind(heap_key);
         self.classify_heap_key(OPERAND, has_index, miss);
+        self.try_table();
         self.find_handler(Search::Name, false, miss);
         self.run_load_handler(Load::Keyed, miss);
+    }
+
+    /// A site with many keys goes straight to the dictionary of an object that serves as a table.
+    /// It falls through for all else.
+    fn try_table(&mut self) {
+        const _: () = assert!(
+            layout::Symbol::flags == layout::String::hash
+                && smi(layout::symbol_flags::PRIVATE) as u32 == layout::string_hash::IS_INDEX
+        );
+        let other = self.new_label();
+        let absent = self.slow_path(move |this| {
+            this.branch_unless_is(
+                narrow_field(SHAPE, layout::Shape::prototype),
+                immortal::NULL,
+                other,
+            );
+            // An index may be among the elements, and the lack of a private name is an error.
+            let word = narrow_field(KEY, layout::String::hash);
+            this.branch_test(NonZero, W32, word, layout::string_hash::IS_INDEX, other);
+            this.return_constant(immortal::UNDEFINED);
+        });
+        self.branch_unless_is(SLOT.at(access::KEY), immortal::MEGAMORPHIC, other);
+        self.branch_if_smi(OBJECT, other);
+        self.load(W32, SHAPE, shape_of(OBJECT));
+        self.branch_on_flags(Zero, SHAPE, ShapeFlags::DICTIONARY, other);
+        self.branch_on_flags(
+            NonZero,
+            SHAPE,
+            ShapeFlags::EXOTIC | ShapeFlags::UNIQUE,
+            other,
+        );
+        self.probe_dictionary(absent);
+        self.branch_test(NonZero, W32, ENTRY_DETAILS, Details::INDIRECT.bits(), other);
+        self.load_tagged(ACCUMULATOR, ENTRY_VALUE);
+        self.ret();
+        self.bind(other);
     }
 
     fn run_load_handler(&mut self, load: Load, miss: Label) {

@@ -119,6 +119,8 @@ impl Emitter<Stubs> {
             ArrayIsArray => self.array_is_array(),
             ArrayPush => self.array_push(),
             ArrayPop => self.array_pop(),
+            ArrayIncludes => self.array_search(false),
+            ArrayIndexOf => self.array_search(true),
             StringCodePointAt => self.string_code_point_at(),
             StringSlice => self.string_slice(),
             MapGet => self.table_look_up(InstanceType::Map, true),

@@ -96,6 +96,9 @@ fn for_each_wanted(
 /// The own enumerable keys that are strings.
 pub fn enumerable_keys(isolate: &mut Isolate, object: Object) -> JsResult<List> {
     if let Some(shape) = telling_shape(isolate, object) {
+        if let Some(known) = shape.key_list() {
+            return Ok(FixedArray::collect(isolate, known.iter()).into());
+        }
         let store = FixedArray::filled(isolate, shape.property_count().into(), Value::HOLE);
         let mut count = 0;
         for owner in shape.owners() {
@@ -106,6 +109,7 @@ pub fn enumerable_keys(isolate: &mut Isolate, object: Object) -> JsResult<List> 
         }
         let mut keys = List::from(store);
         keys.truncate(count);
+        shape.remember_keys(isolate, &keys);
         return Ok(keys);
     }
     if object.shape().is_dictionary()

@@ -48,8 +48,12 @@ fn last_match(isolate: &Isolate) -> FixedArray {
 #[inline]
 pub fn record(isolate: &Isolate, program: Program, subject: Flat, start: u32) {
     let last = last_match(isolate);
-    last.set(PROGRAM, program.0);
-    last.set(SUBJECT, subject);
+    if last.get(PROGRAM) != program.0.into() {
+        last.set(PROGRAM, program.0);
+    }
+    if last.get(SUBJECT) != subject.into() {
+        last.set(SUBJECT, subject);
+    }
     last.set(START, Value::smi(start as i32));
     last.set(INPUT, Value::ZERO);
 }

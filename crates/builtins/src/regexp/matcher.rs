@@ -1,13 +1,12 @@
 //! Runs a program over one subject, and keeps the positions of its groups off the heap.
 
-use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
 
-use upshift_regexp::{Budget, Context, Flags, Interrupts, MatchError, Scratch, Subject, UNMATCHED};
+use upshift_regexp::{Budget, Context, Flags, Interrupts, MatchError, Subject, UNMATCHED};
 use upshift_runtime::*;
 
 use super::program::{Program, invalid_pattern, may_go_on};
-use super::{advance, last_index, legacy, set_last_index};
+use super::{LAST_INDEX, advance, last_index, legacy, set_last_index};
 
 const INLINE_POSITIONS: usize = 24;
 
@@ -51,7 +50,7 @@ impl Matcher {
         };
         let mut code_space = isolate.code_space();
         let mut context = Context {
-            scratch: &mut isolate.extension::<RefCell<Scratch>>().borrow_mut(),
+            scratch: &mut isolate.regexp_scratch.borrow_mut(),
             code_space: code_space.as_deref_mut(),
             interrupts: Some(Interrupts {
                 limit_word: isolate.limit_word(),
@@ -105,7 +104,11 @@ impl Matcher {
     /// RegExpBuiltinExec, up to the making of its result.
     #[inline]
     pub fn execute(&mut self, isolate: &mut Isolate, regexp: RegExp) -> JsResult<bool> {
-        let index = last_index(isolate, *regexp)?;
+        // `lastIndex` can't be deleted, and while it is a Smi reading it has no effect.
+        let index = match regexp.get_field(LAST_INDEX).as_smi() {
+            Some(index) if !regexp.shape().is_dictionary() => index.max(0) as u64,
+            _ => last_index(isolate, *regexp)?,
+        };
         // Converting `lastIndex` may have compiled the regexp again.
         if regexp.program() != self.program.0.into() {
             self.use_program(Program::of(regexp));

@@ -152,7 +152,7 @@ fn initial_shape(isolate: &Isolate) -> Shape {
 }
 
 /// Whether `lastIndex` is a writable field that holds a Smi, and there is no other own property.
-#[inline]
+#[inline(always)]
 fn is_plain(isolate: &Isolate, object: Object) -> bool {
     object.shape() == initial_shape(isolate) && object.get_field(LAST_INDEX).is_smi()
 }
@@ -211,7 +211,15 @@ pub fn create_literal(
     earlier: Option<RegExp>,
 ) -> JsResult<RegExp> {
     match earlier {
-        Some(earlier) => Ok(allocate(isolate, earlier.shape(), Program::of(earlier))),
+        Some(earlier) => {
+            let regexp: RegExp = Object::allocate(isolate, earlier.shape())
+                .as_value()
+                .expect();
+            regexp.set_source(earlier.source());
+            regexp.set_flags(earlier.flags());
+            regexp.set_program(earlier.program());
+            Ok(regexp)
+        }
         None => create(isolate, pattern.into(), flags.into()),
     }
 }

@@ -46,6 +46,11 @@ impl Builder<'_> {
                 let (question, outcome) = self.truthiness(value);
                 Ok(self.test(question, outcome))
             }
+            ("Global", "Object", &[value]) => self.either(
+                Question::is(Class::Object, value),
+                |_| Ok(value),
+                |this| Ok(this.call_plainly(call)),
+            ),
             ("Global", "String", &[value]) if self.is(value, Type::STRING) => Ok(value),
             ("Global", "Number", &[value]) if self.is(value, Type::NUMBER) => Ok(value),
             ("Global", "Number" | "parseInt", &[value]) => self.if_integer(value, value, call),

@@ -20,6 +20,13 @@ fn new_key_list(isolate: &Isolate, keys: impl ExactSizeIterator<Item = Value>) -
     list
 }
 
+impl Shape {
+    /// Keeps its own enumerable string keys. `for…in` uses them only with a validity cell.
+    pub fn remember_keys(self, isolate: &Isolate, keys: &List) {
+        self.set_key_list(Some(new_key_list(isolate, keys.iter())));
+    }
+}
+
 fn enumerable_names(isolate: &Isolate, object: Object) -> impl Iterator<Item = Value> {
     let properties = object.named_properties(isolate).into_iter();
     properties

@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 use upshift_abi::feedback::{Seen, instance_of};
-use upshift_abi::layout::site_flags;
 use upshift_bytecode::Opcode;
 
 use crate::cache::Slot;
@@ -79,8 +78,11 @@ pub(super) fn compare(
     slot: Slot,
     opcode: u32,
 ) -> JsResult<Value> {
-    slot.see(classify(left) | classify(right));
+    let bigints = left.cast::<BigInt>().zip(right.cast());
+    let order = bigints.map(|(left, right)| left.compare(right));
+    slot.see(order.map_or_else(|| classify(left) | classify(right), |_| Seen::BIGINT));
     let holds = match Opcode::ALL[opcode as usize] {
+        Opcode::TestEqual | Opcode::TestStrictEqual if order.is_some() => Ordering::is_eq,
         Opcode::TestEqual => return left.loosely_equals(isolate, right).map(Value::from),
         Opcode::TestStrictEqual => return Ok(left.strict_equals(isolate, right).into()),
         Opcode::TestLessThan => Ordering::is_lt,
@@ -88,9 +90,10 @@ pub(super) fn compare(
         Opcode::TestLessThanOrEqual => Ordering::is_le,
         _ => Ordering::is_ge,
     };
-    let order = match (left.cast::<BigInt>(), right.cast()) {
-        (Some(left), Some(right)) => Some(left.compare(right)),
-        _ => left.compare(isolate, right)?,
+    let order = if order.is_some() {
+        order
+    } else {
+        left.compare(isolate, right)?
     };
     Ok(order.is_some_and(holds).into())
 }
@@ -99,8 +102,7 @@ pub(super) fn compare(
 /// is itself neither writable nor configurable.
 fn default_has_instance(isolate: &Isolate, constructor: Function) -> Option<ValidityCell> {
     let shape = constructor.shape();
-    let is_plain = constructor.site().has_flag(site_flags::HAS_PROTOTYPE)
-        && (shape.has(ShapeFlags::UNIQUE) || !shape.is_dictionary());
+    let is_plain = shape.has(ShapeFlags::UNIQUE) || !shape.is_dictionary();
     let validity = if shape.has(ShapeFlags::UNIQUE) {
         shape.own_validity(isolate)
     } else {
@@ -132,7 +134,7 @@ pub(super) fn test_instance_of(
 ) -> JsResult<Value> {
     slot.see_value(instance_of::TARGET, constructor);
     if let Some(function) = constructor.cast::<Function>()
-        && function.site().has_flag(site_flags::HAS_PROTOTYPE)
+        && function.expose_prototype(isolate)
         && let Some(validity) = default_has_instance(isolate, function)
     {
         slot.set(instance_of::SHAPE, function.shape());

@@ -9,7 +9,7 @@ use upshift_bytecode::Opcode;
 use upshift_gc::Generation;
 
 use super::huge;
-use super::magnitude::{self, MOST_WORDS, Operand, Outcome};
+use super::magnitude::{self, Magnitude};
 use crate::{BigInt, Flat, Isolate, JsResult};
 
 /// Small enough that an operation in linear time need not look at the limits.
@@ -133,6 +133,7 @@ impl BigInt {
         self.length() == 0
     }
 
+    #[inline]
     pub fn compare(self, other: Self) -> Ordering {
         let magnitudes = self
             .length()
@@ -159,21 +160,44 @@ impl BigInt {
     }
 
     /// None for what is left to the library, errors included.
+    #[inline]
     fn middling_binary(self, isolate: &Isolate, opcode: Opcode, other: Self) -> Option<Self> {
-        (self.length().max(other.length()) as usize <= MOST_WORDS).then_some(())?;
-        let (mut left, mut right, mut result) = (Operand::ZERO, Operand::ZERO, Outcome::ZERO);
+        let count = match other.length() {
+            1 if other.is_negative() == 0 => usize::try_from(other.get(0)).ok(),
+            _ => None,
+        };
+        let (left, right) = (self.length() as usize, other.length() as usize);
+        let words = match opcode {
+            Opcode::Multiply => left + right,
+            Opcode::ShiftLeft => left + count? / 64,
+            _ => left.max(right),
+        };
+        // Clearing the room is a good part of the work, so there are two sizes.
+        match words {
+            ..10 => self.binary_in::<10>(isolate, opcode, other, count),
+            10..36 => self.binary_in::<36>(isolate, opcode, other, count),
+            _ => None,
+        }
+    }
+
+    /// `count` is the other operand, if that can be the count of a shift.
+    #[inline(never)]
+    fn binary_in<const ROOM: usize>(
+        self,
+        isolate: &Isolate,
+        opcode: Opcode,
+        other: Self,
+        count: Option<usize>,
+    ) -> Option<Self> {
+        let mut left = Magnitude::<ROOM>::ZERO;
+        let mut right = Magnitude::ZERO;
+        let mut result = Magnitude::ZERO;
         left.set(self.iter());
         right.set(other.iter());
         let (x, y) = (left.words(), right.words());
         let (mut is_negative, other_is_negative) =
             (self.is_negative() != 0, other.is_negative() != 0);
         let are_natural = !is_negative && !other_is_negative;
-        let count = || match *y {
-            [count] if !other_is_negative && count <= 64 * MOST_WORDS as u64 => {
-                Some(count as usize)
-            }
-            _ => None,
-        };
         match opcode {
             Opcode::Add | Opcode::Subtract => {
                 if (is_negative == other_is_negative) == (opcode == Opcode::Add) {
@@ -197,8 +221,8 @@ impl BigInt {
             Opcode::BitAnd if are_natural => result.combine(&left, &right, |x, y| x & y),
             Opcode::BitOr if are_natural => result.combine(&left, &right, |x, y| x | y),
             Opcode::BitXor if are_natural => result.combine(&left, &right, |x, y| x ^ y),
-            Opcode::ShiftLeft => result.shift_left(x, count()?),
-            Opcode::ShiftRight if are_natural => result.shift_right(x, count()?),
+            Opcode::ShiftLeft => result.shift_left(x, count?),
+            Opcode::ShiftRight if are_natural => result.shift_right(x, count?),
             _ => return None,
         }
         Some(Self::from_words(isolate, is_negative, result.words()))

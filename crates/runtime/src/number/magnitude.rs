@@ -1,19 +1,13 @@
-//! Schoolbook arithmetic on magnitudes of up to 1,024 bits, which is what cryptography and hashing
+//! Schoolbook arithmetic on magnitudes of a few thousand bits at most, which is what cryptography and hashing
 //! mostly use. It works on the stack: at these sizes, a library's allocations cost more than its sums.
 
 use std::cmp::Ordering;
-
-pub const MOST_WORDS: usize = 16;
 
 /// Little-endian words. Those from `length` on are zero.
 pub struct Magnitude<const ROOM: usize> {
     words: [u64; ROOM],
     length: usize,
 }
-
-/// With one word to spare, for division to shift into.
-pub type Operand = Magnitude<{ MOST_WORDS + 1 }>;
-pub type Outcome = Magnitude<{ 2 * MOST_WORDS + 1 }>;
 
 impl<const ROOM: usize> Magnitude<ROOM> {
     pub const ZERO: Self = Self {
@@ -57,22 +51,18 @@ pub fn compare(left: &[u64], right: &[u64]) -> Ordering {
     (left.len().cmp(&right.len())).then_with(|| left.iter().rev().cmp(right.iter().rev()))
 }
 
-/// Each operation is for an outcome that is still zero.
-impl Outcome {
+/// Each operation is for a result that is still zero. It and the operands need a word to spare.
+impl<const ROOM: usize> Magnitude<ROOM> {
     #[inline]
-    pub fn combine(
-        &mut self,
-        left: &Operand,
-        right: &Operand,
-        mut step: impl FnMut(u64, u64) -> u64,
-    ) {
+    pub fn combine(&mut self, left: &Self, right: &Self, mut step: impl FnMut(u64, u64) -> u64) {
         self.length = left.length.max(right.length) + 1;
         for index in 0..self.length {
             self.words[index] = step(left.words[index], right.words[index]);
         }
     }
 
-    pub fn add(&mut self, left: &Operand, right: &Operand) {
+    #[inline]
+    pub fn add(&mut self, left: &Self, right: &Self) {
         let mut carry = false;
         self.combine(left, right, |left, right| {
             let sum;
@@ -81,7 +71,8 @@ impl Outcome {
         });
     }
 
-    pub fn subtract(&mut self, larger: &Operand, smaller: &Operand) {
+    #[inline]
+    pub fn subtract(&mut self, larger: &Self, smaller: &Self) {
         let mut borrow = false;
         self.combine(larger, smaller, |left, right| {
             let difference;
@@ -122,7 +113,7 @@ impl Outcome {
             );
         }
         let shift = divisor[size - 1].leading_zeros() as usize;
-        let (mut rest, mut scaled) = (Operand::ZERO, Operand::ZERO);
+        let (mut rest, mut scaled) = (Self::ZERO, Self::ZERO);
         rest.shift_left(dividend, shift);
         scaled.shift_left(divisor, shift);
         let scaled = &scaled.words[..size];
@@ -179,6 +170,9 @@ mod tests {
 
     use super::*;
 
+    const MOST_WORDS: usize = 16;
+    type Number = Magnitude<{ 2 * MOST_WORDS + 1 }>;
+
     #[test]
     fn agrees_with_the_library() {
         let mut state = 1u64;
@@ -190,15 +184,15 @@ mod tests {
         };
         // Extreme words are what carries and wrong guesses come from.
         let mut operand = || {
-            let mut operand = Operand::ZERO;
+            let mut operand = Number::ZERO;
             let length = 1 + random() as usize % MOST_WORDS;
             operand.set(
                 (0..length).map(|_| [0, 1, 1 << 63, u64::MAX, random()][random() as usize % 5]),
             );
             operand
         };
-        let run = |operation: &dyn Fn(&mut Outcome)| {
-            let mut outcome = Outcome::ZERO;
+        let run = |operation: &dyn Fn(&mut Number)| {
+            let mut outcome = Number::ZERO;
             operation(&mut outcome);
             UBig::from_words(outcome.words())
         };

@@ -391,6 +391,23 @@ impl Function {
         read(self, layout::Constructor::prototype)
     }
 
+    /// Whether `prototype` is in the field where generated code looks for it. A builtin
+    /// constructor's can't change, so a copy there serves as well.
+    pub(crate) fn expose_prototype(self, isolate: &Isolate) -> bool {
+        if self.site().has_flag(site_flags::HAS_PROTOTYPE) {
+            return true;
+        }
+        let shape = self.shape();
+        let can_hold = shape.has(ShapeFlags::UNIQUE)
+            && i32::from(shape.header_size()) == layout::Constructor::SIZE;
+        let fixed = self.find_own(isolate, names::PROTOTYPE).filter(|property| {
+            can_hold && (property.details & Details::KIND).is_empty() && property.value.is_object()
+        });
+        fixed
+            .inspect(|property| write(self, layout::Constructor::prototype, property.value))
+            .is_some()
+    }
+
     /// Sets `prototype` whatever its attributes, as the definition of a class does.
     pub fn set_prototype_property(self, isolate: &Isolate, value: Value) {
         assert!(self.site().has_flag(site_flags::HAS_PROTOTYPE));

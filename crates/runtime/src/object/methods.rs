@@ -640,6 +640,17 @@ impl Object {
             isolate.check_stack()?;
             return exotic.own_keys(isolate, self);
         }
+        let shape = self.shape();
+        let has_only_strings = || shape.owners().all(|owner| owner.key().is_string());
+        if shape.instance_type() == InstanceType::Object
+            && !shape.is_dictionary()
+            && self.has_no_elements()
+            && has_only_strings()
+        {
+            return Ok(
+                crate::FixedArray::collect(isolate, shape.owners().map(crate::Shape::key)).into(),
+            );
+        }
         let implicit = self
             .cast()
             .map(|array: TypedArray| array.len())

@@ -15,8 +15,7 @@ use crate::{ClosureSite, Code, Event, FeedbackVector, Isolate, Value};
 // Budgets, in whole runs of the function.
 const UNTIL_BASELINE: i32 = 8;
 const UNTIL_BATCH_IS_FORCED: i32 = 30;
-/// By then baseline code has run for about as long as building the graph takes.
-const UNTIL_MID: i32 = 1200;
+const UNTIL_MID: i32 = 600;
 /// When there is no mid tier.
 const UNTIL_TOP_DIRECTLY: i32 = 4000;
 /// Mid-tier code is nearly as fast as the top tier's, so it takes far longer to pay for that.
@@ -25,9 +24,17 @@ const UNTIL_TOP: i32 = 10_000;
 const TOP_OVERHEAD: i32 = 400;
 /// Feedback must have been still for this long.
 const UNTIL_SETTLED: i32 = 250;
-const UNTIL_REOPTIMIZED: i32 = 800;
+const UNTIL_REOPTIMIZED: i32 = 400;
 /// How often a function looks whether it is stuck in a loop, while it is being optimised.
 const UNTIL_NEXT_LOOK: i32 = 20;
+
+/// A program with a few hot functions gains by optimising them soon. One with thousands of warm
+/// ones would spend more on building graphs than they save. So the waits for the mid tier grow by
+/// one more of themselves after this many optimisations, until they have paid for the compilation.
+const JOBS_PER_PATIENCE: u32 = 24;
+const MOST_PATIENCE: u32 = 7;
+/// The part of the mid tier's work that does not depend on the function, as bytes of bytecode.
+const MID_OVERHEAD: i32 = 150;
 
 /// Each of a function's discards doubles the wait after this many.
 const DISCARDS_PER_DOUBLING: u32 = 2;
@@ -89,6 +96,23 @@ impl ClosureSite {
 }
 
 impl Isolate {
+    fn patience(&self) -> u32 {
+        match self.options.tiers.eager {
+            true => 0,
+            false => (self.tiering.started_jobs.get() / JOBS_PER_PATIENCE).min(MOST_PATIENCE),
+        }
+    }
+
+    /// What so much patience adds to a wait of some runs.
+    fn further_budget(&self, site: ClosureSite, runs: i32, patience: u32) -> i32 {
+        let size = (site.bytecode_size(self) as i32).saturating_add(MID_OVERHEAD);
+        size.saturating_mul(runs * patience as i32).min(NEVER - 1)
+    }
+
+    fn patient_budget(&self, site: ClosureSite, runs: i32) -> i32 {
+        (site.budget(self, runs) + self.further_budget(site, runs, self.patience())).min(NEVER)
+    }
+
     pub(crate) fn first_budget(&self, site: ClosureSite) -> i32 {
         site.budget(self, UNTIL_BASELINE)
     }
@@ -97,7 +121,11 @@ impl Isolate {
     pub(crate) fn feedback_changed(&self, vector: FeedbackVector) {
         let site = vector.site();
         if site.tiers(self).stage == Stage::Optimize && !self.options.tiers.eager {
-            vector.set_budget(vector.budget().max(site.budget(self, UNTIL_SETTLED)));
+            vector.set_budget(
+                vector
+                    .budget()
+                    .max(self.patient_budget(site, UNTIL_SETTLED)),
+            );
         }
     }
 
@@ -105,10 +133,11 @@ impl Isolate {
     pub(super) fn back_off(&self, site: ClosureSite) {
         let mut tiers = site.tiers(self);
         tiers.discards += 1;
+        tiers.patience = self.patience();
         tiers.stage = Stage::Optimize;
         let doublings = (tiers.discards / DISCARDS_PER_DOUBLING).min(20);
-        tiers.owed = site
-            .budget(self, UNTIL_REOPTIMIZED)
+        tiers.owed = self
+            .patient_budget(site, UNTIL_REOPTIMIZED)
             .saturating_mul(1 << doublings)
             .min(NEVER);
         // The first back edge then takes a deoptimised frame on to baseline code.
@@ -151,6 +180,14 @@ impl Isolate {
                 (Stage::Optimize, until_optimized)
             }
             _ if !site.may_reach(self, tier) => (stage, NEVER),
+            Stage::Optimize if site.tiers(self).patience < self.patience() => {
+                let shown = std::mem::replace(&mut site.tiers(self).patience, self.patience());
+                return vector.set_budget(self.further_budget(
+                    site,
+                    UNTIL_MID,
+                    self.patience() - shown,
+                ));
+            }
             Stage::Optimize | Stage::EnterLoop => {
                 let closure = self.running_closure();
                 let is_called_again = at_loop.is_none() || vector.calls() > 1;

@@ -71,6 +71,7 @@ pub(crate) struct Tiering {
     /// Sites that wait for the next batch of baseline code, and the size of their bytecode.
     batch: RefCell<(Vec<Tagged>, usize)>,
     jobs: optimize::Jobs,
+    started_jobs: Cell<u32>,
     /// Frames of discarded code, by frame pointer, with the return addresses that they had.
     redirected: RefCell<BTreeMap<usize, usize>>,
     /// The frames that the deoptimiser has built, until `Stub::Resume` copies them.
@@ -90,6 +91,8 @@ pub(crate) struct FunctionTiers {
     /// What a script has asked for, at the next call and at the next back edge.
     requested: [Option<Tier>; 2],
     discards: u32,
+    /// How much of the isolate's patience its wait has included.
+    patience: u32,
     /// How often guards have failed, by bytecode offset.
     failures: FxHashMap<u32, u32>,
     /// The handlers that an exception has reached.

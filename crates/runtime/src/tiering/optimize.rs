@@ -129,6 +129,9 @@ impl Isolate {
             tier,
             is_concurrent: compiler.is_some(),
         });
+        self.tiering
+            .started_jobs
+            .update(|count| count.saturating_add(1));
         let started = Instant::now();
         let options = Options {
             inlining: tiers.inlining,

@@ -64,7 +64,9 @@ pub fn callee(source: Source, position: u32) -> Option<String> {
         let path = leading(callee, |character| is_word(character) || character == '.');
         return (!path.is_empty() && !callee[path.len()..].starts_with('[')).then(|| path.into());
     }
+    let is_method = before.ends_with('.') && !before.ends_with("...") && !word.is_empty();
     describe_chain(&(before + word))
+        .or_else(|| is_method.then(|| format!("(intermediate value).{word}")))
 }
 
 /// What is iterated over by the bytecode with this position, which is that of the operand itself
