@@ -3,6 +3,8 @@ const validate = require('internal/validate');
 const errors = () => require('internal/errors');
 const errorMonitor = Symbol('events.errorMonitor');
 const captureRejectionSymbol = Symbol.for('nodejs.rejection');
+/** Unused here, but Node shows it whenever an emitter is printed. */
+const shapeMode = Symbol('shapeMode');
 const capturesRejections = Symbol('kCapture');
 
 // A function, and not a class, because programs call it on objects of their own. Libraries also
@@ -17,6 +19,7 @@ EventEmitter.init = function (options) {
     this._eventsCount = 0;
   }
   this._maxListeners ||= undefined;
+  this[shapeMode] = false;
   this[capturesRejections] = options?.captureRejections ?? EventEmitter.captureRejections;
 };
 
@@ -216,6 +219,7 @@ function on(source, name, options) {
   const DONE = { value: undefined, done: true };
   let failure;
   let isOver = false;
+  let isHeld = false;
 
   function finish() {
     isOver = true;
@@ -232,6 +236,8 @@ function on(source, name, options) {
     const result = { value: options?.firstValueOnly ? values[0] : values, done: false };
     if (waiting.length > 0) waiting.shift().resolve(result);
     else arrived.push(result);
+    isHeld ||= arrived.length > options?.highWaterMark;
+    if (isHeld) source.pause();
   }
   const stops = [
     watch(source, name, options?.signal, receive, fail),
@@ -246,6 +252,8 @@ function on(source, name, options) {
         return Promise.reject(error);
       }
       if (isOver) return Promise.resolve({ ...DONE });
+      if (isHeld) source.resume();
+      isHeld = false;
       return new Promise((resolve, reject) => waiting.push({ resolve, reject }));
     },
     return: finish,

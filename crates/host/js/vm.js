@@ -12,29 +12,42 @@ const constants = Object.freeze({
   DONT_CONTEXTIFY: Symbol('vm_context_no_contextify'),
 });
 
-/** For each context, its global object and the compilers of its realm. */
+/** For each context, its global object, the `this` of its scripts, and the compilers of its realm. */
 const realms = new WeakMap();
-const MAIN = { global: globalThis, compilers: scripts };
+const MAIN = { global: globalThis, receiver: globalThis, compilers: scripts };
 
 const optionsOf = (options = {}) => (typeof options === 'string' ? { filename: options } : validate.object(options, 'options'));
 const offsetsOf = ({ lineOffset = 0, columnOffset = 0 }) => [lineOffset, columnOffset];
 
+/** Gives what scripts see as `globalThis`: a view that joins the sandbox to the realm's builtins. */
 function link(global, sandbox) {
   const inherited = Object.getPrototypeOf(global);
-  const holderOf = (key) => (key in sandbox && (Object.hasOwn(sandbox, key) || !(key in inherited)) ? sandbox : inherited);
-  Object.setPrototypeOf(global, new Proxy({}, {
-    has: (_, key) => key in holderOf(key),
+  const ownerOf = (key) => (Object.hasOwn(sandbox, key) || !Object.hasOwn(global, key) ? sandbox : global);
+  const isInherited = (key) => !Object.hasOwn(sandbox, key) && !Object.hasOwn(global, key) && key in inherited;
+  // A proxy may call a property permanent only if its target has it so.
+  const target = Object.create(null);
+  const describe = (key) => {
+    const descriptor = Object.getOwnPropertyDescriptor(ownerOf(key), key);
+    if (descriptor?.configurable === false) Object.defineProperty(target, key, descriptor);
+    return descriptor;
+  };
+  const view = new Proxy(target, {
+    has: (_, key) => key in sandbox || Object.hasOwn(global, key) || key in inherited,
     get(_, key) {
-      const value = Reflect.get(holderOf(key), key, holderOf(key) === sandbox ? sandbox : global);
-      return value === sandbox ? global : value;
+      if (isInherited(key)) return Reflect.get(inherited, key, view);
+      const value = ownerOf(key)[key];
+      return value === sandbox ? view : value;
     },
-    set: (_, key, value) => Reflect.set(sandbox, key, value),
-    ownKeys: () => Reflect.ownKeys(sandbox),
-    getOwnPropertyDescriptor: (_, key) => Object.hasOwn(sandbox, key)
-      ? { ...Object.getOwnPropertyDescriptor(sandbox, key), configurable: true }
-      : undefined,
+    set: (_, key, value) => Reflect.set(ownerOf(key), key, value),
+    defineProperty: (_, key, descriptor) => Reflect.defineProperty(ownerOf(key), key, descriptor) && Boolean(describe(key)),
+    deleteProperty: (_, key) => Reflect.deleteProperty(ownerOf(key), key),
+    ownKeys: () => [...new Set([...Reflect.ownKeys(sandbox), ...Reflect.ownKeys(global)])],
+    getOwnPropertyDescriptor: (_, key) => describe(key),
     getPrototypeOf: () => inherited,
-  }));
+    preventExtensions: () => false,
+  });
+  Object.setPrototypeOf(global, view);
+  return (global.globalThis = view);
 }
 
 /** A context has a console of its own, which prints nothing. */
@@ -59,8 +72,7 @@ function createContext(sandbox = {}, options = {}) {
   if (options.microtaskMode !== undefined) throw unsupported("the option microtaskMode of 'node:vm'");
   const [global, compilers] = scripts.createRealm(holder, options.codeGeneration?.strings ?? true);
   addSilentConsole(global);
-  if (holder) link(global, holder);
-  realms.set(holder ?? global, { global, compilers });
+  realms.set(holder ?? global, { global, receiver: holder ? link(global, holder) : global, compilers });
   return holder ?? global;
 }
 
@@ -88,7 +100,7 @@ class Script {
 
   #run(realm, options) {
     const { timeout } = optionsOf(options);
-    const run = this.#functionIn(realm).bind(realm.global);
+    const run = this.#functionIn(realm).bind(realm.receiver);
     if (timeout === undefined) return run();
     const results = scripts.runWithin(validate.integer(timeout, 'options.timeout', 1, 2 ** 32 - 1), run);
     if (results) return results[0];

@@ -40,12 +40,25 @@ impl Engine {
         Ok(Self { label, program })
     }
 
-    pub fn command(&self, scripts: &[PathBuf]) -> Command {
-        let mut words = self.label.split_whitespace();
-        let name = words.next();
+    /// Whether it has Node's modules.
+    pub fn runs_npm_code(&self) -> bool {
+        matches!(self.name(), Some("upshift" | "node"))
+    }
+
+    fn name(&self) -> Option<&str> {
+        self.label.split_whitespace().next()
+    }
+
+    /// The program and its flags.
+    pub fn bare_command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(words);
-        match name {
+        command.args(self.label.split_whitespace().skip(1));
+        command
+    }
+
+    pub fn command(&self, scripts: &[PathBuf]) -> Command {
+        let mut command = self.bare_command();
+        match self.name() {
             Some("upshift") => command.arg("--shell").args(scripts),
             Some("node") => command
                 .arg(crate::project_root().join("benchmarks/node-shell.cjs"))

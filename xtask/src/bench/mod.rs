@@ -3,6 +3,7 @@
 mod embedding;
 mod engines;
 mod suites;
+mod whole;
 
 use std::num::NonZeroUsize;
 use std::time::Duration;
@@ -16,8 +17,8 @@ use crate::process;
 
 pub const USAGE: &str = "\
 cargo xtask bench [SUITE] [--engine='NAME FLAGS']… [--only=A,B] [--skip=A,B] [--runs=N] [--check] [--binary=FILE]
-    Runs SUITE (octane) on each engine: upshift, node, jsc or qjs; by default on all that are found.
-    Ratios are the first engine's score over each other's. --check runs only the programs' own checks.
+    Runs SUITE (octane, workloads or start-up) on each engine: upshift, node, jsc or qjs; by default on all that are found.
+    Ratios are the first engine's speed over each other's. --check runs only the programs' own checks.
 cargo xtask bench embed
     Measures the costs of embedding, beside rquickjs (which needs a C compiler) and boa_engine.
 cargo xtask bench limits [--binary=FILE]
@@ -49,32 +50,66 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
         "limits" => return embedding::measure_limits(binary),
         _ => {}
     }
-    let mut programs = suites::programs(&suite, only_checks)?;
-    if let Some(unknown) = only
-        .iter()
-        .chain(&skipped)
-        .find(|&name| programs.iter().all(|program| program.name != name))
-    {
-        bail!("{suite} has no program called {unknown}");
-    }
-    programs.retain(|program| {
-        (only.is_empty() || only.iter().any(|name| name == program.name))
-            && skipped.iter().all(|name| name != program.name)
-    });
-    let upshift = crate::upshift_binary(binary)?;
-    let labels = if labels.is_empty() {
-        engines::default_labels()
-    } else {
+    let are_named = !labels.is_empty();
+    let engines = || -> Result<Vec<Engine>> {
+        let upshift = crate::upshift_binary(binary)?;
+        let labels = if are_named {
+            labels
+        } else {
+            engines::default_labels()
+        };
         labels
+            .into_iter()
+            .map(|label| Engine::new(label, &upshift))
+            .collect()
     };
-    let engines: Vec<Engine> = labels
-        .into_iter()
-        .map(|label| Engine::new(label, &upshift))
-        .collect::<Result<_>>()?;
-    if only_checks {
-        check(&engines, &programs)
-    } else {
-        measure(&engines, &programs, runs)
+    let selection = Selection {
+        suite: &suite,
+        only,
+        skipped,
+    };
+    match suite.as_str() {
+        "start-up" => whole::measure_start_up(&engines()?, runs),
+        "workloads" => {
+            let drivers = selection.apply(whole::drivers()?, |driver| &driver.name)?;
+            let mut engines = engines()?;
+            engines.retain(|engine| are_named || engine.runs_npm_code());
+            if only_checks {
+                whole::check(&engines, &drivers)
+            } else {
+                whole::measure(&engines, &drivers, runs)
+            }
+        }
+        _ => {
+            let programs = suites::programs(&suite, only_checks)?;
+            let programs = selection.apply(programs, |program| program.name)?;
+            if only_checks {
+                check(&engines()?, &programs)
+            } else {
+                measure(&engines()?, &programs, runs)
+            }
+        }
+    }
+}
+
+/// What `--only` and `--skip` leave of a suite.
+struct Selection<'a> {
+    suite: &'a str,
+    only: Vec<String>,
+    skipped: Vec<String>,
+}
+
+impl Selection<'_> {
+    fn apply<T>(&self, mut programs: Vec<T>, name_of: fn(&T) -> &str) -> Result<Vec<T>> {
+        for name in self.only.iter().chain(&self.skipped) {
+            let is_known = programs.iter().any(|program| name_of(program) == name);
+            ensure!(is_known, "{} has no program called {name}", self.suite);
+        }
+        programs.retain(|program| {
+            let is_in = |names: &[String]| names.iter().any(|name| name == name_of(program));
+            (self.only.is_empty() || is_in(&self.only)) && !is_in(&self.skipped)
+        });
+        Ok(programs)
     }
 }
 

@@ -111,6 +111,7 @@ module.exports = function pathsIn({ sep, delimiter, unify, rootOf, fold }) {
     },
     dirname(path) {
       const { rootEnd, start } = locate(path);
+      if (sep === '/' && rootEnd === 1 && start === 2) return '//';
       return path.slice(0, Math.max(rootEnd, start - 1)) || '.';
     },
     basename,

@@ -8,5 +8,6 @@ module.exports = function parseEnv(text) {
   const assignments = text.replace(/^\ufeff/, '').replaceAll('\r', '').matchAll(ASSIGNMENT);
   const pairs = Array.from(assignments, ([, name, double, single, back, bare]) =>
     [name, double?.replaceAll('\\n', '\n') ?? single ?? back ?? bare.trim()]);
-  return Object.fromEntries(pairs.sort(([left], [right]) => Number(left > right) - Number(left < right)));
+  pairs.sort(([left], [right]) => Number(left > right) - Number(left < right));
+  return Object.setPrototypeOf(Object.fromEntries(pairs), null);
 };
