@@ -115,12 +115,13 @@ macro_rules! for_each_heap_type {
             async_order: Smi, pending: Smi, async_parents: Array, promise: Maybe<Promise>
         }
         /// Old. `array_iteration` is valid while iterating over an array is known to be plain.
+        /// `global_this` is the global object, unless the host has put a view in its place.
         /// `variables` takes the `var`s and functions of scripts, in place of the global object.
         Realm {
             global_object: Object, lexicals: Object, array_prototype: Value, array_iteration: ValidityCell,
             intrinsics: FixedArray, shapes: FixedArray, watches: FixedArray, native_sites: Maybe<ElementDictionary>,
             modules: Maybe<Object>, variables: Maybe<Object>, forbids_eval: Smi,
-            host_classes: Maybe<Object>
+            host_classes: Maybe<Object>, global_this: Object
         }
 
         // ---- JavaScript objects

@@ -45,6 +45,7 @@ use upshift_runtime::Library;
 pub use atomics::wait::sleep;
 pub use brand::Brand;
 pub use date::set_clock;
+pub use date::zone::set_time_zone;
 pub use error::stack::stack_text;
 pub use math::seed_random;
 pub use object::enumerable_keys;

@@ -8,7 +8,7 @@ function runIn(wanted, callback, receiver, values) {
   const outer = context.current();
   context.enter(wanted);
   try {
-    return Reflect.apply(callback, receiver, values);
+    return callback.apply(receiver, values);
   } finally {
     context.enter(outer);
   }

@@ -36,7 +36,7 @@ class Timeout {
     const started = now();
     // Set again beforehand too, in case the callback throws.
     if (this._repeat) this.refresh();
-    Reflect.apply(this._onTimeout, this, this._timerArgs ?? []);
+    this._onTimeout.apply(this, this._timerArgs);
     if (!this.#task.isPending) this.#finish();
     else if (this._repeat) this.#task.runAfter(Math.trunc(this._repeat), started);
   }
@@ -92,7 +92,7 @@ class Immediate {
   /** @type {(callback: Function, values: unknown[]) => Immediate} */
   constructor(callback, values) {
     this._onImmediate = validate.callback(callback, 'callback');
-    this.#task = new Task(() => Reflect.apply(callback, this, values));
+    this.#task = new Task(() => callback.apply(this, values));
     this.#task.runImmediately();
   }
 

@@ -12,10 +12,15 @@ exports.getHeapStatistics = () => {
   };
 };
 
+/** @type {(value: unknown) => Buffer} */
+exports.serialize = (value) => require('internal/serialization/write')(value);
+
+/** @type {(bytes: ArrayBufferView) => unknown} */
+exports.deserialize = (bytes) => require('internal/serialization/read')(bytes);
+
 exports.startupSnapshot = { isBuildingSnapshot: () => false };
 
 Object.assign(exports, require('internal/unsupported').unsupportedFunctions(
   'node:v8',
-  'Deserializer Serializer deserialize getHeapSnapshot getHeapSpaceStatistics serialize ' +
-    'setFlagsFromString writeHeapSnapshot',
+  'Deserializer Serializer getHeapSnapshot getHeapSpaceStatistics setFlagsFromString writeHeapSnapshot',
 ));

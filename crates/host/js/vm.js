@@ -12,9 +12,9 @@ const constants = Object.freeze({
   DONT_CONTEXTIFY: Symbol('vm_context_no_contextify'),
 });
 
-/** For each context, its global object, the `this` of its scripts, and the compilers of its realm. */
+/** For each context, its global object and the compilers of its realm. */
 const realms = new WeakMap();
-const MAIN = { global: globalThis, receiver: globalThis, compilers: scripts };
+const MAIN = { global: globalThis, compilers: scripts };
 
 const optionsOf = (options = {}) => (typeof options === 'string' ? { filename: options } : validate.object(options, 'options'));
 const offsetsOf = ({ lineOffset = 0, columnOffset = 0 }) => [lineOffset, columnOffset];
@@ -72,7 +72,9 @@ function createContext(sandbox = {}, options = {}) {
   if (options.microtaskMode !== undefined) throw unsupported("the option microtaskMode of 'node:vm'");
   const [global, compilers] = scripts.createRealm(holder, options.codeGeneration?.strings ?? true);
   addSilentConsole(global);
-  realms.set(holder ?? global, { global, receiver: holder ? link(global, holder) : global, compilers });
+  Object.defineProperty(global, 'Intl', { value: require('internal/intl'), writable: true, configurable: true });
+  if (holder) compilers.setGlobalThis(link(global, holder));
+  realms.set(holder ?? global, { global, compilers });
   return holder ?? global;
 }
 
@@ -100,7 +102,7 @@ class Script {
 
   #run(realm, options) {
     const { timeout } = optionsOf(options);
-    const run = this.#functionIn(realm).bind(realm.receiver);
+    const run = this.#functionIn(realm).bind(realm.global);
     if (timeout === undefined) return run();
     const results = scripts.runWithin(validate.integer(timeout, 'options.timeout', 1, 2 ** 32 - 1), run);
     if (results) return results[0];

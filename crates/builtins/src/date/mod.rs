@@ -3,7 +3,7 @@
 mod calendar;
 mod format;
 mod parse;
-mod zone;
+pub(crate) mod zone;
 
 use std::cell::OnceCell;
 use std::sync::Arc;

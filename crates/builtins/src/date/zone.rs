@@ -1,6 +1,6 @@
 //! The system's time zone, which is read when a script first asks for a local time.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -8,7 +8,22 @@ use jiff::tz::TimeZone;
 use super::calendar::{DAY, DAYS_PER_ERA};
 
 /// `TZ` decides it, or else the system's setting. One that can't be read is UTC.
-static ZONE: LazyLock<TimeZone> = LazyLock::new(|| TimeZone::try_system().unwrap_or(TimeZone::UTC));
+static ZONE: LazyLock<RwLock<TimeZone>> = LazyLock::new(|| RwLock::new(system_zone()));
+
+fn system_zone() -> TimeZone {
+    TimeZone::try_system().unwrap_or(TimeZone::UTC)
+}
+
+fn zone() -> RwLockReadGuard<'static, TimeZone> {
+    ZONE.read().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Changes the zone of the whole process, as if it had started with this `TZ`.
+pub fn set_time_zone(name: Option<&str>) {
+    let named = |name| TimeZone::get(name).or_else(|_| TimeZone::posix(name));
+    let zone = name.map_or_else(system_zone, |name| named(name).unwrap_or(TimeZone::UTC));
+    *ZONE.write().unwrap_or_else(PoisonError::into_inner) = zone;
+}
 
 /// An instant in the library's range of years to which the same rules apply. The calendar repeats
 /// each era, and all times before a zone's first rule are alike.
@@ -26,7 +41,7 @@ fn equivalent(time: i64) -> Timestamp {
 /// What local time is ahead by at an instant, in milliseconds.
 #[inline]
 pub fn offset(time: i64) -> i64 {
-    1000 * i64::from(ZONE.to_offset(equivalent(time)).seconds())
+    1000 * i64::from(zone().to_offset(equivalent(time)).seconds())
 }
 
 /// UTC(t). A local time that is skipped or repeated goes by the offset before the change.
@@ -43,7 +58,7 @@ pub fn to_utc(local: f64) -> f64 {
 
 /// What `toString` puts in brackets.
 pub fn name(time: i64) -> String {
-    match ZONE.to_offset_info(equivalent(time)).abbreviation() {
+    match zone().to_offset_info(equivalent(time)).abbreviation() {
         "UTC" => "Coordinated Universal Time".into(),
         abbreviation => abbreviation.into(),
     }

@@ -78,7 +78,7 @@ fn text_or_undefined(isolate: &Isolate, text: Option<String>) -> Value {
 /// A function that never uses `this` has not replaced undefined with the global object.
 fn sloppy_receiver(frame: CapturedFrame) -> Value {
     match frame.receiver.is_nullish() {
-        true => frame.site.realm().global_object().into(),
+        true => frame.site.realm().global_this().into(),
         false => frame.receiver,
     }
 }
@@ -143,7 +143,7 @@ fn is_eval(isolate: &Isolate, frame: CapturedFrame) -> bool {
 fn is_top_level(isolate: &Isolate, frame: CapturedFrame) -> bool {
     let template = frame.site.template(isolate);
     frame.receiver.is_nullish()
-        || frame.receiver == frame.site.realm().global_object().into()
+        || frame.receiver == frame.site.realm().global_this().into()
         || template.is_some_and(|template| template.kind == upshift_bytecode::FunctionKind::Arrow)
 }
 

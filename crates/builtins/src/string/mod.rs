@@ -1,5 +1,6 @@
 //! `String`.
 
+mod collation;
 mod html;
 pub mod iterator;
 pub mod search;

@@ -1,4 +1,4 @@
-//! The methods that need Unicode's tables. Those with a locale use the root locale.
+//! The methods that need Unicode's tables. Changes of case use the root locale.
 
 use std::cmp::Ordering;
 use std::sync::LazyLock;
@@ -204,6 +204,10 @@ fn locale_compare(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
         this_flat(isolate, call)?,
         call.argument(0).to_flat(isolate)?,
     );
+    if let Some(collator) = super::collation::requested(isolate, call)? {
+        let [left, right] = [left, right].map(|text| text.units(isolate).to_string());
+        return Ok(Value::smi(collator.compare(&left, &right) as i32));
+    }
     let order = match (left.units(isolate), right.units(isolate)) {
         (Units::Latin1(left), Units::Latin1(right)) => {
             collate_ascii(left, right).unwrap_or_else(|| ROOT_COLLATOR.compare_latin1(left, right))

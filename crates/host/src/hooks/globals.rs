@@ -34,6 +34,11 @@ static GROUPS: &[Group] = &[
     (Export("internal/web/abort"), false, "AbortController AbortSignal"),
     (Export("internal/web/messaging"), false, "MessageChannel MessagePort MessageEvent"),
     (Export("internal/web/navigator"), true, "navigator"),
+    (Export("stream/web"), false, "ReadableStream ReadableStreamDefaultReader WritableStream WritableStreamDefaultWriter \
+        TransformStream TextEncoderStream TextDecoderStream ByteLengthQueuingStrategy CountQueuingStrategy"),
+    (Export("internal/web/unsupported"), true, "fetch"),
+    (Export("internal/web/unsupported"), false, "FormData Headers Request Response WebSocket"),
+    (Whole("internal/intl"), false, "Intl"),
     (Whole("internal/web/exception"), false, "DOMException"),
     (Whole("internal/web/url"), false, "URL"),
     (Export("internal/web/search_params"), false, "URLSearchParams"),

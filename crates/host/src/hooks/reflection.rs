@@ -58,6 +58,9 @@ static FUNCTIONS: &[NativeFunction] = &[
 
 pub fn install(js: &mut Context, binding: &upshift::Object) -> Result<()> {
     binding.set_function(js, "collectGarbage", Context::collect_garbage)?;
+    binding.set_function(js, "setTimeZone", |name: Option<String>| {
+        builtins::set_time_zone(name.as_deref())
+    })?;
     internal::enter(js, |isolate| {
         let binding: Object = internal::open(isolate, binding)?.expect();
         for native in FUNCTIONS {

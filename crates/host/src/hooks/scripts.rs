@@ -16,6 +16,7 @@ pub fn install_scripts(js: &mut Context, binding: &Object) -> Result<()> {
     binding.set_function(js, "compileFunction", compile_function)?;
     binding.set_function(js, "checkModule", check_module)?;
     binding.set_function(js, "createRealm", create_realm)?;
+    binding.set_function(js, "setGlobalThis", set_global_this)?;
     binding.set_function(js, "runWithin", run_within)?;
     binding.set_function(js, "attempt", attempt)
 }
@@ -86,6 +87,15 @@ fn create_realm(
         let binding = Object::new(js)?;
         install_scripts(js, &binding)?;
         Ok((js.global(), binding))
+    })
+}
+
+/// Makes this object the `this` of the current realm's scripts and sloppy functions.
+fn set_global_this(js: &mut Context, view: Object) -> Result<()> {
+    internal::enter(js, |isolate| {
+        let view = internal::open(isolate, &view)?.expect();
+        isolate.realm().set_global_this(view);
+        Ok(())
     })
 }
 

@@ -231,7 +231,7 @@ impl Builder<'_> {
     pub(super) fn convert_receiver(&mut self, receiver: Value) -> Flow<Value> {
         let global = self
             .heap
-            .field(self.function().realm, layout::Realm::global_object);
+            .field(self.function().realm, layout::Realm::global_this);
         let is_object = Question::is(Class::Object, receiver);
         if self.is(receiver, Type::NULLISH) {
             return Ok(self.constant(global));

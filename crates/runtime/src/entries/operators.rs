@@ -160,7 +160,7 @@ pub(super) fn to_object(isolate: &mut Isolate, value: Value) -> JsResult<Value> 
 
 pub(super) fn convert_receiver(isolate: &mut Isolate, value: Value) -> JsResult<Value> {
     if value.is_nullish() {
-        Ok(isolate.realm().global_object().into())
+        Ok(isolate.realm().global_this().into())
     } else {
         to_object(isolate, value)
     }

@@ -69,6 +69,7 @@ impl Realm {
         realm.set_lexicals(Object::with_prototype(isolate, Value::NULL));
         realm.lexicals().make_unique(isolate);
         realm.set_global_object(realm.intrinsic(isolate, Intrinsic::Global));
+        realm.set_global_this(realm.global_object());
         if isolate.root(Root::EnteredRealm).is_smi() {
             isolate.set_root(Root::EnteredRealm, realm);
         }

@@ -10,7 +10,7 @@ function runTicks() {
   while (ticks.length > 0) {
     const tick = ticks.shift();
     context.enter(tick.context);
-    Reflect.apply(tick.callback, undefined, tick.values);
+    tick.callback.apply(undefined, tick.values);
   }
   context.enter(context.NONE);
 }

@@ -8,11 +8,16 @@ function store(_, name, value) {
   const key = `${name}`;
   const text = `${value}`;
   if (key !== '' && !key.includes('=')) variables[key] = text;
+  if (key === 'TZ') binding('engine').setTimeZone(text);
   return true;
 }
 
 exports.env = new Proxy(variables, {
   set: store,
+  deleteProperty(_, name) {
+    if (name === 'TZ') binding('engine').setTimeZone();
+    return delete variables[name];
+  },
   defineProperty: (target, name, { value }) => store(target, name, value),
 });
 

@@ -5,6 +5,7 @@ const { Duplex, PassThrough } = require('internal/stream/duplex');
 const finished = require('internal/stream/finished');
 const { isStream, run } = require('internal/stream/pipeline');
 const Readable = require('internal/stream/readable');
+const Writable = require('internal/stream/writable');
 
 /** Writes go to `input`, and reads come from `output`. Either may be absent. */
 function join(input, output, inner = []) {
@@ -46,7 +47,11 @@ function duplexFrom(source) {
   if (isStream(source)) return join(source.write && source, source.read && source);
   if (source?.[Symbol.iterator] || source?.[Symbol.asyncIterator]) return join(undefined, Readable.from(source));
   if (typeof source?.then === 'function') return join(undefined, Readable.from([source]));
-  if (source?.readable || source?.writable) return join(source.writable, source.readable);
+  if (source?.getWriter) return duplexFrom({ writable: source });
+  if (source?.readable || source?.writable) {
+    const { readable, writable } = source;
+    return join(writable?.getWriter ? Writable.fromWeb(writable) : writable, readable?.getReader ? Readable.fromWeb(readable) : readable);
+  }
   throw invalidType('body', ['Stream', 'Iterable', 'AsyncIterable', 'Function', 'Promise'], source);
 }
 

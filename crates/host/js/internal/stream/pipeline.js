@@ -78,7 +78,7 @@ function run(given, callback, options = {}) {
   const last = stages.reduce((source, stage, index) => {
     const isLast = index === stages.length - 1;
     if (typeof stage === 'function') return call(stage, source, index, isLast);
-    if (index > 0) return feed(source, stage, isLast);
+    if (index > 0) return feed(source, stage.getWriter || stage.writable?.getWriter ? require('internal/stream/compose').duplexFrom(stage) : stage, isLast);
     return isStream(stage) ? watch(stage, true, false) : stage;
   }, undefined);
   if (options.signal?.aborted) nextTick(onAbort);

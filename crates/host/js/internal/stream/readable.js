@@ -362,8 +362,12 @@ exposeState(Readable, '_readableState', {
   readableObjectMode: (state) => state.objectMode,
 });
 
-module.exports = Object.assign(Readable, require('internal/unsupported').unsupportedFunctions('Readable', 'fromWeb toWeb'), {
+module.exports = Object.assign(Readable, {
   ReadableState,
+  /** @type {(stream: ReadableStream, options?: object) => Readable} */
+  fromWeb: (stream, options) => Readable.from(stream, { objectMode: false, highWaterMark: undefined, ...options }),
+  /** @type {(stream: Readable) => ReadableStream} */
+  toWeb: (stream) => require('stream/web').ReadableStream.from(stream),
   /** @type {(items: Iterable<unknown> | AsyncIterable<unknown>, options?: object) => Readable} */
   from: (items, options) => require('internal/stream/iteration').from(Readable, items, options),
 });

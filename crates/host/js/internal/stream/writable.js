@@ -283,4 +283,29 @@ Object.defineProperty(Writable, Symbol.hasInstance, {
   },
 });
 
-module.exports = Object.assign(Writable, { WritableState }, require('internal/unsupported').unsupportedFunctions('Writable', 'fromWeb toWeb'));
+module.exports = Object.assign(Writable, {
+  WritableState,
+
+  /** @type {(stream: WritableStream, options?: object) => Writable} */
+  fromWeb(stream, options) {
+    const writer = stream.getWriter();
+    const tell = (promise, done, error) => promise.then(() => nextTick(done, error), (failure) => nextTick(done, failure));
+    return new Writable({
+      ...options,
+      write: (chunk, _, done) => tell(writer.write(chunk), done),
+      final: (done) => tell(writer.close(), done),
+      destroy: (error, done) => tell(writer.abort(error), done, error),
+    });
+  },
+
+  /** @type {(stream: Writable) => WritableStream} */
+  toWeb(stream) {
+    const { promisify } = require('util');
+    return new (require('stream/web').WritableStream)({
+      start: (controller) => stream.on('error', (error) => controller.error(error)),
+      write: (chunk) => promisify(stream.write).call(stream, chunk),
+      close: () => promisify(stream.end).call(stream),
+      abort: (reason) => stream.destroy(reason),
+    });
+  },
+});

@@ -42,7 +42,7 @@ class Blob {
   }
 
   stream() {
-    throw require('internal/errors').unsupported('web streams');
+    return require('stream/web').ReadableStream.from(this.size > 0 ? [new Uint8Array(this.#bytes)] : []);
   }
 }
 

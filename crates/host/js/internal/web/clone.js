@@ -97,6 +97,8 @@ class Cloning {
   }
 }
 
+exports.uncloneable = uncloneable;
+
 /** @type {<T>(value: T, options?: { transfer?: Iterable<ArrayBuffer> }) => T} */
 exports.structuredClone = function structuredClone(value, options = undefined) {
   if (arguments.length === 0) throw require('internal/errors').missingArguments('value');
