@@ -16,7 +16,7 @@ console.log([
 
 const fails = () => { throw Object.assign(new TypeError('wrong'), { code: 'E1' }); };
 const checks = [
-  () => assert(1 > 2),
+  () => assert(checks.length < 2),
   () => assert.ok(false, 'mine'),
   () => assert.equal(1, 2),
   () => assert.strictEqual(1, '1'),

@@ -7,13 +7,13 @@ const log = (text) => () => console.log(text);
 
 async function order() {
   await new Promise((resolve) => fs.stat(__filename, () => {
-    setTimeout(resolve, 5);
     setTimeout(() => {
       console.log('timer 1');
       Promise.resolve().then(log('job of timer 1'));
       process.nextTick(log('tick of timer 1'));
     });
     setTimeout(log('timer 2'));
+    setTimeout(resolve, 5);
     setImmediate(() => {
       console.log('immediate 1');
       process.nextTick(log('tick of immediate 1'));

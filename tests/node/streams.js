@@ -4,7 +4,7 @@ const { json, text } = require('stream/consumers');
 const promises = require('stream/promises');
 const zlib = require('zlib');
 
-const settle = () => new Promise((resolve) => setTimeout(resolve, 10));
+const settle = async () => { for (let turn = 0; turn < 10; turn++) await new Promise(setImmediate); };
 let events = [];
 
 function watch(name, stream) {

@@ -27,7 +27,7 @@ class Square extends Base<number> {
 function identity<T>(value: T): T;
 function identity<const T,>(value: T) { return value!; }
 const later = async <
-  T
+  T,
 >(value: T):
   Promise<T> => value;
 let id!: OnlyTypes.Id;
@@ -36,4 +36,4 @@ const pair = [1] as Pair<number>
 
 new Square().overloaded('a');
 console.log(new Square(), Square.count, new Square().size(), version, identity<string>(id), await later(pair), typeof missing, new Map<string, 1>());
-console.log((<T,>(_: T): string => new Error('here').stack!)(0).split('\n')[1].replace(/.*\//, ''));
+console.log((<T,>(_unused: T): string => new Error('here').stack!)(0).split('\n')[1].replace(/.*\//, ''));

@@ -4,14 +4,14 @@ use libtest_mimic::Trial;
 
 use crate::{text, upshift};
 
-struct Ran {
-    status: i32,
-    out: String,
-    error: String,
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub error: String,
 }
 
 /// Runs in a new folder that has these files.
-fn run_among(files: &[(&str, &[u8])], arguments: &[&str]) -> Ran {
+pub fn run_among(files: &[(&str, &[u8])], arguments: &[&str]) -> Ran {
     let folder = tempfile::tempdir().unwrap();
     for (name, contents) in files {
         std::fs::write(folder.path().join(name), contents).unwrap();
@@ -29,7 +29,7 @@ fn run_among(files: &[(&str, &[u8])], arguments: &[&str]) -> Ran {
     }
 }
 
-fn run(arguments: &[&str]) -> Ran {
+pub fn run(arguments: &[&str]) -> Ran {
     run_among(&[], arguments)
 }
 
@@ -236,14 +236,16 @@ fn the_examples_run() {
 
 macro_rules! trials {
     ($($name:ident),* $(,)?) => {
-        vec![$(Trial::test(concat!("command_line::", stringify!($name)), || {
+        vec![$(Trial::test(concat!(module_path!(), "::", stringify!($name)).trim_start_matches("cli::"), || {
             $name();
             Ok(())
         })),*]
     };
 }
 
-pub fn trials() -> Vec<Trial> {
+pub(crate) use trials;
+
+pub fn all() -> Vec<Trial> {
     trials![
         prints_values,
         bad_usage_gets_one_line,

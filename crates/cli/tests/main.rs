@@ -5,6 +5,7 @@
 //! folders called `fixtures` are not searched.
 
 mod command_line;
+mod node;
 mod optimizer;
 mod runaway;
 
@@ -86,7 +87,8 @@ fn main() {
     let mut scripts = Vec::new();
     find_scripts(&scripts_root(), &mut scripts);
     scripts.sort();
-    let mut trials = command_line::trials();
+    let mut trials = command_line::all();
+    trials.extend(node::all());
     trials.extend(optimizer::trials());
     trials.extend(runaway::trials());
     for script in scripts {

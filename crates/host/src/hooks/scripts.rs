@@ -59,15 +59,11 @@ fn compile_function(
     js.compile_function(&parameters, source)
 }
 
-/// Throws if the source is not an ES module, and otherwise gives the names that it declares.
-fn check_module(js: &mut Context, JsText(text): JsText, name: String) -> Result<Vec<String>> {
+/// Throws if the source is not an ES module.
+fn check_module(js: &mut Context, JsText(text): JsText, name: String) -> Result<()> {
     internal::enter(js, |isolate| {
         let script = script(isolate, text, &name, ScriptKind::Module);
-        let bindings = isolate.compile_module(script)?.bindings;
-        Ok(bindings
-            .iter()
-            .map(|binding| binding.name.to_string())
-            .collect())
+        isolate.compile_module(script).map(drop)
     })
 }
 

@@ -199,7 +199,7 @@ function initializeMeta(meta, url) {
 /** @type {(filename: string, onlyChecks: boolean, source?: string) => Promise<void> | undefined} */
 function runMain(filename, onlyChecks, source) {
   mainUrl = urlOf(filename);
-  if (onlyChecks) return void binding('scripts').checkModule(source ?? sources.readScript(filename), mainUrl);
+  if (onlyChecks) return binding('scripts').checkModule(source ?? sources.readScript(filename), mainUrl);
   const [, , evaluate] = modules.link(mainUrl, source);
   return evaluate();
 }

@@ -3,7 +3,7 @@
 
 const { checkModule, compileFunction, compileScript } = binding('scripts');
 
-/** The names that input has declared, since nothing lists a script's `let` and `const`. */
+/** The names that input seems to have declared, since nothing lists a script's `let` and `const`. */
 const declared = new Set();
 let count = 0;
 
@@ -19,10 +19,10 @@ function failureOf(compile) {
 const scriptFailure = (source) => failureOf(() => compileScript(source, ''));
 const moduleFailure = (source) => failureOf(() => checkModule(source, ''));
 
+/** A module can export a name only if its top level declares that. */
 function namesIn(source) {
-  const names = moduleFailure(source) ? [] : checkModule(source, '');
-  names.forEach((name) => declared.add(name));
-  return names;
+  const words = new Set(source.match(/[\p{ID_Start}$_][\p{ID_Continue}$]*/gu));
+  return [...words].filter((word) => !moduleFailure(`${source}\n;export { ${word} }`));
 }
 
 /** Whether more lines could mend it. */
@@ -72,7 +72,7 @@ function evaluate(input) {
   if (mayAwait && !moduleFailure(source)) return runAwaiting(source, `REPL${++count}`);
   const failure = scriptFailure(source);
   if (!failure) {
-    namesIn(source);
+    for (const [, name] of source.matchAll(/\b(?:let|const|class)\s+([\w$]+)/g)) declared.add(name);
     return [compileScript(source, `REPL${++count}`).call(globalThis)];
   }
   const failureIn = mayAwait ? moduleFailure : scriptFailure;
