@@ -39,6 +39,9 @@ async function timerObjects() {
       if (count === 6) resolve(clearInterval(this));
     }, 1, 2);
   });
+  const keeper = setTimeout(log('never'), 1e6);
+  console.log(await Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1).value);
+  clearTimeout(keeper);
   console.log(await timers.setTimeout(1, 'waited'), await promisify(setImmediate)('soon'));
   await timers.setTimeout(1e6, 0, { signal: AbortSignal.timeout(1) }).catch((error) => console.log(error.code, error.cause.name));
 }

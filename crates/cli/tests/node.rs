@@ -200,6 +200,15 @@ fn every_module_and_global_loads() {
     assert_eq!((ran.status, ran.error.as_str()), (0, ""));
 }
 
+fn broken_builtins_leave_output_and_timers_working() {
+    let code = "Object.defineProperty(Object.prototype, 0, { set() {} }); Object.prototype.get = 1;
+        Array.prototype[Symbol.iterator] = Array.prototype.push = null;
+        setTimeout(() => { console.log('late', 1); throw new Error('last'); }, 2)";
+    let ran = run(&["-e", code]);
+    assert_eq!((ran.status, ran.out.as_str()), (1, "late 1\n"));
+    assert!(ran.error.contains("Error: last"), "{}", ran.error);
+}
+
 pub fn all() -> Vec<Trial> {
     let mut trials = trials![
         a_script_comes_on_standard_input,
@@ -210,6 +219,7 @@ pub fn all() -> Vec<Trial> {
         flags_prepare_the_program,
         a_missing_module_throws_when_it_is_used,
         every_module_and_global_loads,
+        broken_builtins_leave_output_and_timers_working,
     ];
     let folder = crate::scripts_root().join("../node");
     for program in folder

@@ -36,7 +36,9 @@ class AsyncResource {
     function bound(...values) {
       return runIn(wanted, callback, receiver ?? this, values);
     }
-    return Object.defineProperty(bound, 'length', { value: validate.callback(callback, 'fn').length });
+    return Object.defineProperty(bound, 'length', {
+      value: validate.callback(callback, 'fn').length,
+    });
   }
 
   /** @type {(callback: Function, receiver?: unknown, ...values: unknown[]) => unknown} */
@@ -120,5 +122,8 @@ class AsyncLocalStorage {
 module.exports = {
   AsyncLocalStorage,
   AsyncResource,
-  ...unsupportedFunctions('async_hooks', 'createHook executionAsyncId executionAsyncResource triggerAsyncId'),
+  ...unsupportedFunctions(
+    'async_hooks',
+    'createHook executionAsyncId executionAsyncResource triggerAsyncId',
+  ),
 };

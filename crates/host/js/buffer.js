@@ -11,7 +11,8 @@ function bytesOf(input) {
   throw errors().invalidType('input', ['ArrayBuffer', 'Buffer', 'TypedArray'], input);
 }
 
-const invalidCharacter = (message) => new (require('internal/web/exception'))(message, 'InvalidCharacterError');
+const invalidCharacter = (message) =>
+  new (require('internal/web/exception'))(message, 'InvalidCharacterError');
 
 /** @type {(input: string) => string} */
 function btoa(input) {
@@ -29,7 +30,9 @@ function atob(input) {
     return text.decodeLatin1(Uint8Array.fromBase64(string));
   } catch {
     const isForeign = /[^A-Za-z0-9+/\t\n\f\r ]/.test(string.replace(/==?\s*$/, ''));
-    throw invalidCharacter(isForeign ? 'Invalid character' : 'The string to be decoded is not correctly encoded.');
+    throw invalidCharacter(
+      isForeign ? 'Invalid character' : 'The string to be decoded is not correctly encoded.',
+    );
   }
 }
 
@@ -41,25 +44,28 @@ function transcode(source, from, to) {
   return Buffer.from(pattern ? string.replace(pattern, '?') : string, to);
 }
 
-module.exports = require('internal/lazy')({
-  Buffer,
-  atob,
-  btoa,
-  transcode,
-  /** @type {(input: ArrayBuffer | ArrayBufferView) => boolean} */
-  isUtf8: (input) => text.isUtf8(bytesOf(input)),
-  /** @type {(input: ArrayBuffer | ArrayBufferView) => boolean} */
-  isAscii: (input) => bytesOf(input).every((byte) => byte < 0x80),
-  kMaxLength: Number.MAX_SAFE_INTEGER,
-  kStringMaxLength: LONGEST_STRING,
-  constants: { MAX_LENGTH: Number.MAX_SAFE_INTEGER, MAX_STRING_LENGTH: LONGEST_STRING },
-  get INSPECT_MAX_BYTES() {
-    return settings.inspectedBytes;
+module.exports = require('internal/lazy')(
+  {
+    Buffer,
+    atob,
+    btoa,
+    transcode,
+    /** @type {(input: ArrayBuffer | ArrayBufferView) => boolean} */
+    isUtf8: (input) => text.isUtf8(bytesOf(input)),
+    /** @type {(input: ArrayBuffer | ArrayBufferView) => boolean} */
+    isAscii: (input) => bytesOf(input).every((byte) => byte < 0x80),
+    kMaxLength: Number.MAX_SAFE_INTEGER,
+    kStringMaxLength: LONGEST_STRING,
+    constants: { MAX_LENGTH: Number.MAX_SAFE_INTEGER, MAX_STRING_LENGTH: LONGEST_STRING },
+    get INSPECT_MAX_BYTES() {
+      return settings.inspectedBytes;
+    },
+    set INSPECT_MAX_BYTES(count) {
+      settings.inspectedBytes = count;
+    },
   },
-  set INSPECT_MAX_BYTES(count) {
-    settings.inspectedBytes = count;
+  {
+    Blob: () => require('internal/web/blob').Blob,
+    File: () => require('internal/web/blob').File,
   },
-}, {
-  Blob: () => require('internal/web/blob').Blob,
-  File: () => require('internal/web/blob').File,
-});
+);

@@ -8,7 +8,11 @@ const DEFAULT_MAX_BUFFER = 1024 * 1024;
 /** Sorts out a list, options and a callback, any of which may be left out. */
 function sortArguments(values) {
   const isOptions = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);
-  return [values.find(Array.isArray) ?? [], { ...values.find(isOptions) }, values.find((value) => typeof value === 'function')];
+  return [
+    values.find(Array.isArray) ?? [],
+    { ...values.find(isOptions) },
+    values.find((value) => typeof value === 'function'),
+  ];
 }
 
 /** @type {(file: string, words?: string[] | object, options?: object) => object} */
@@ -31,11 +35,23 @@ function spawn(file, words, options) {
 function fork(path, ...rest) {
   const [words, options] = sortArguments(rest);
   const isCode = (flag) => /^(?:-e|-p|-pe|--eval|--print)(?:=|$)/.test(flag);
-  const ownFlags = process.execArgv.filter((flag, index, all) => !isCode(flag) && !isCode(all[index - 1]));
-  const { execPath = process.execPath, execArgv = ownFlags, stdio = options.silent ? 'pipe' : 'inherit' } = options;
+  const ownFlags = process.execArgv.filter(
+    (flag, index, all) => !isCode(flag) && !isCode(all[index - 1]),
+  );
+  const {
+    execPath = process.execPath,
+    execArgv = ownFlags,
+    stdio = options.silent ? 'pipe' : 'inherit',
+  } = options;
   const all = typeof stdio === 'string' ? [stdio, stdio, stdio, 'ipc'] : stdio;
-  if (!all.includes('ipc')) throw coded(Error, 'ERR_CHILD_PROCESS_IPC_REQUIRED', "Forked processes must have an IPC channel, missing value 'ipc' in options.stdio");
-  if (options.serialization === 'advanced') throw require('internal/errors').unsupported('advanced serialization of messages');
+  if (!all.includes('ipc'))
+    throw coded(
+      Error,
+      'ERR_CHILD_PROCESS_IPC_REQUIRED',
+      "Forked processes must have an IPC channel, missing value 'ipc' in options.stdio",
+    );
+  if (options.serialization === 'advanced')
+    throw require('internal/errors').unsupported('advanced serialization of messages');
   const script = `${require('internal/fs/arguments').pathOf(path, 'modulePath')}`;
   return spawn(execPath, [...execArgv, script, ...words], { ...options, stdio: all, shell: false });
 }
@@ -49,7 +65,10 @@ function gather(child, name, { encoding = 'utf8', maxBuffer = DEFAULT_MAX_BUFFER
   child[name].on('data', (chunk) => {
     chunks.push(chunk.slice(0, Math.max(maxBuffer - size, 0)));
     size += Buffer.byteLength(chunk, encoding);
-    if (size > maxBuffer) onOverflow(coded(RangeError, 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER', `${name} maxBuffer length exceeded`));
+    if (size > maxBuffer)
+      onOverflow(
+        coded(RangeError, 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER', `${name} maxBuffer length exceeded`),
+      );
   });
   return () => (isText ? chunks.join('') : Buffer.concat(chunks));
 }
@@ -67,12 +86,18 @@ function execFile(file, ...rest) {
     child.stderr.destroy();
     child.kill(options.killSignal);
   };
-  const timer = options.timeout > 0 ? require('timers').setTimeout(stop, options.timeout) : undefined;
+  const timer =
+    options.timeout > 0 ? require('timers').setTimeout(stop, options.timeout) : undefined;
   const outputs = ['stdout', 'stderr'].map((name) => gather(child, name, options, stop));
   return child.on('error', stop).on('close', (code, signal) => {
     timer?.close();
     const [stdout, stderr] = outputs.map((read) => read());
-    if (code !== 0) failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), { code, killed: child.killed, signal });
+    if (code !== 0)
+      failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), {
+        code,
+        killed: child.killed,
+        signal,
+      });
     callback?.(failure ? Object.assign(failure, { cmd }) : null, stdout, stderr);
   });
 }
@@ -87,13 +112,15 @@ for (const start of [exec, execFile]) {
   start[Symbol.for('nodejs.util.promisify.custom')] = (...values) => {
     const { promise, resolve, reject } = Promise.withResolvers();
     promise.child = start(...values, (error, stdout, stderr) =>
-      (error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr })));
+      error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr }),
+    );
     return promise;
   };
 }
 
 /** @type {(file: string, words?: string[] | object, options?: object) => object} */
-const spawnSync = (file, words, options) => require('internal/child/blocking')(planOf(file, words, options));
+const spawnSync = (file, words, options) =>
+  require('internal/child/blocking')(planOf(file, words, options));
 
 /** @type {(file: string, words?: string[] | object, options?: object) => Buffer | string} */
 function execFileSync(file, ...rest) {
@@ -102,11 +129,15 @@ function execFileSync(file, ...rest) {
   if (!options.stdio && result.stderr?.length > 0) process.stderr.write(result.stderr);
   if (!result.error && result.status === 0) return result.stdout;
   const detail = result.stderr?.length > 0 ? `\n${result.stderr}` : '';
-  throw Object.assign(result.error ?? new Error(`Command failed: ${[file, ...words].join(' ')}${detail}`), result);
+  throw Object.assign(
+    result.error ?? new Error(`Command failed: ${[file, ...words].join(' ')}${detail}`),
+    result,
+  );
 }
 
 /** @type {(command: string, options?: object) => Buffer | string} */
-const execSync = (command, options) => execFileSync(command, { ...options, shell: options?.shell || true });
+const execSync = (command, options) =>
+  execFileSync(command, { ...options, shell: options?.shell || true });
 
 module.exports = require('internal/lazy')(
   { exec, execFile, execFileSync, execSync, fork, spawn, spawnSync },

@@ -1,5 +1,6 @@
 // The global console writes straight to the standard descriptors until the program asks for
-// `process.stdout` or `process.stderr`, whose `write` it may replace. So it needs no `process`.
+// `process.stdout` or `process.stderr`, whose `write` it may replace. So it needs no `process`, and
+// it prints primitives whatever the program has done to arrays and their iterators.
 
 const formatAll = require('internal/inspect/format');
 
@@ -45,7 +46,9 @@ function addMethods(target, out, errors, { inspectOptions, groupIndentation = 2 
   const optionsFor = (output) =>
     output.hasColors() ? { colors: true, ...inspectOptions } : inspectOptions;
   const writeLine = (output, text) =>
-    output.write(`${indentation ? indentation + text.replaceAll('\n', `\n${indentation}`) : text}\n`);
+    output.write(
+      `${indentation ? indentation + text.replaceAll('\n', `\n${indentation}`) : text}\n`,
+    );
   const show = (output, values) => writeLine(output, formatAll(optionsFor(output), values));
   const warn = (message) => require('internal/process/warnings').emitWarning(message);
 
@@ -105,7 +108,9 @@ function addMethods(target, out, errors, { inspectOptions, groupIndentation = 2 
     },
     table(data, properties) {
       const isTabular = data !== null && typeof data === 'object';
-      target.log(isTabular ? require('internal/inspect/table')(data, properties, optionsFor(out)) : data);
+      target.log(
+        isTabular ? require('internal/inspect/table')(data, properties, optionsFor(out)) : data,
+      );
     },
     dirxml: (...values) => show(out, values),
     groupCollapsed: group,
@@ -127,8 +132,17 @@ function Console(stdout, stderr) {
   return addMethods(new.target ? this : Object.create(Console.prototype), out, errors, options);
 }
 
-module.exports = addMethods(Object.create(Console.prototype), standardOutput(1), standardOutput(2), {});
-Object.defineProperty(module.exports, Symbol.toStringTag, { value: 'console', configurable: true });
+module.exports = addMethods(
+  Object.create(Console.prototype),
+  standardOutput(1),
+  standardOutput(2),
+  {},
+);
+Object.defineProperty(module.exports, Symbol.toStringTag, {
+  __proto__: null,
+  value: 'console',
+  configurable: true,
+});
 
 // As in Node, the last three only act under a debugger.
 Object.assign(module.exports, { Console, profile() {}, profileEnd() {}, timeStamp() {} });

@@ -60,7 +60,12 @@ class Channel {
       this.publish(message);
       return run.apply(receiver, values);
     };
-    return this.#stores.entries().reduce((inner, [storage, transform]) => () => storage.run(transform(message), inner), innermost)();
+    return this.#stores.entries().reduce(
+      (inner, [storage, transform]) =>
+        () =>
+          storage.run(transform(message), inner),
+      innermost,
+    )();
   }
 }
 
@@ -73,7 +78,9 @@ function channel(name) {
 class TracingChannel {
   /** @param {string | Record<string, Channel>} source */
   constructor(source) {
-    for (const stage of STAGES) this[stage] = typeof source === 'string' ? channel(`tracing:${source}:${stage}`) : source[stage];
+    for (const stage of STAGES)
+      this[stage] =
+        typeof source === 'string' ? channel(`tracing:${source}:${stage}`) : source[stage];
   }
 
   get hasSubscribers() {
@@ -87,7 +94,9 @@ class TracingChannel {
 
   /** @type {(subscribers: Record<string, Function>) => boolean} */
   unsubscribe(subscribers) {
-    return !STAGES.map((stage) => !subscribers[stage] || this[stage].unsubscribe(subscribers[stage])).includes(false);
+    return !STAGES.map(
+      (stage) => !subscribers[stage] || this[stage].unsubscribe(subscribers[stage]),
+    ).includes(false);
   }
 
   #trace(context, run) {
@@ -121,17 +130,21 @@ class TracingChannel {
   /** @type {(run: Function, context?: object, receiver?: unknown, ...values: unknown[]) => Promise<unknown>} */
   tracePromise(run, context = {}, receiver = undefined, ...values) {
     if (!this.hasSubscribers) return run.apply(receiver, values);
-    return this.#trace(context, () => Promise.resolve(run.apply(receiver, values)).then(
-      (result) => this.#resume(context, { result }, () => result),
-      (error) => this.#resume(context, { error }, () => Promise.reject(error)),
-    ));
+    return this.#trace(context, () =>
+      Promise.resolve(run.apply(receiver, values)).then(
+        (result) => this.#resume(context, { result }, () => result),
+        (error) => this.#resume(context, { error }, () => Promise.reject(error)),
+      ),
+    );
   }
 
   /** @type {(run: Function, position?: number, context?: object, receiver?: unknown, ...values: unknown[]) => unknown} */
   traceCallback(run, position = -1, context = {}, receiver = undefined, ...values) {
     const callback = validate.callback(values.at(position), 'callback');
     const traced = (...results) =>
-      this.#resume(context, results[0] ? { error: results[0] } : { result: results[1] }, () => callback(...results));
+      this.#resume(context, results[0] ? { error: results[0] } : { result: results[1] }, () =>
+        callback(...results),
+      );
     return this.#trace(context, () => run.apply(receiver, values.with(position, traced)));
   }
 }

@@ -86,10 +86,12 @@ function unhandled(value) {
 }
 
 function captureRejection(emitter, promise, name, values) {
-  promise.then(undefined, (error) => require('internal/loop/ticks').nextTick(() => {
-    if (emitter[captureRejectionSymbol]) emitter[captureRejectionSymbol](error, name, ...values);
-    else emitter.emit('error', error);
-  }));
+  promise.then(undefined, (error) =>
+    require('internal/loop/ticks').nextTick(() => {
+      if (emitter[captureRejectionSymbol]) emitter[captureRejectionSymbol](error, name, ...values);
+      else emitter.emit('error', error);
+    }),
+  );
 }
 
 const methods = {
@@ -139,7 +141,9 @@ const methods = {
   removeListener(name, listener) {
     validate.callback(listener, 'listener');
     const listeners = rawListeners(this, name);
-    const index = listeners.findLastIndex((each) => each === listener || each.listener === listener);
+    const index = listeners.findLastIndex(
+      (each) => each === listener || each.listener === listener,
+    );
     if (index < 0) return this;
     store(this, name, Object.assign(listeners.toSpliced(index, 1), { warned: listeners.warned }));
     if (this._events.removeListener) {
@@ -266,6 +270,9 @@ function on(source, name, options) {
 
 module.exports = Object.assign(EventEmitter, {
   EventEmitter,
+  EventEmitterAsyncResource: require('internal/unsupported').unsupportedFunction(
+    'events.EventEmitterAsyncResource',
+  ),
   captureRejections: false,
   captureRejectionSymbol,
   defaultMaxListeners: 10,

@@ -43,18 +43,32 @@ Object.assign(exports, {
   },
 
   /** @type {(path: unknown, callback: (exists: boolean) => void) => void} */
-  exists: (path, callback) => callBack(() => exports.existsSync(path), (_, exists) => callback(exists)),
+  exists: (path, callback) =>
+    callBack(
+      () => exports.existsSync(path),
+      (_, exists) => callback(exists),
+    ),
 
   /** @type {(descriptor: number, callback?: Function) => void} */
-  close: (descriptor, callback) => callBack(() => blocking.close(descriptor), callback ?? ((error) => {
-    if (error) throw error;
-  })),
+  close: (descriptor, callback) =>
+    callBack(
+      () => blocking.close(descriptor),
+      callback ??
+        ((error) => {
+          if (error) throw error;
+        }),
+    ),
 
   /** @type {(descriptor: number, ...values: unknown[]) => void} */
   read(descriptor, ...values) {
     if (ArrayBuffer.isView(values[0]) || values.length > 2) return readInto(descriptor, ...values);
     const options = values.length > 1 ? { ...values[0] } : {};
-    readInto(descriptor, options.buffer ?? require('buffer').Buffer.alloc(16384), options, values.at(-1));
+    readInto(
+      descriptor,
+      options.buffer ?? require('buffer').Buffer.alloc(16384),
+      options,
+      values.at(-1),
+    );
   },
 
   /** @type {(from: unknown, to: unknown, ...values: unknown[]) => void} */

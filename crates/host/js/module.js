@@ -15,65 +15,72 @@ function pathFrom(location, name) {
   }
 }
 
-module.exports = Object.assign(Module, unsupportedFunctions('module', 'register registerHooks'), {
+module.exports = Object.assign(
   Module,
-  builtinModules: Object.freeze([...NAMES]),
-  constants: { compileCacheStatus },
-  wrapper: ['(function (exports, require, module, __filename, __dirname) { ', '\n});'],
+  unsupportedFunctions('module', 'register registerHooks'),
+  {
+    Module,
+    builtinModules: Object.freeze([...NAMES]),
+    constants: { compileCacheStatus },
+    wrapper: ['(function (exports, require, module, __filename, __dirname) { ', '\n});'],
 
-  /** @type {(source: string) => string} */
-  wrap: (source) => Module.wrapper[0] + source + Module.wrapper[1],
+    /** @type {(source: string) => string} */
+    wrap: (source) => Module.wrapper[0] + source + Module.wrapper[1],
 
-  /** @type {(name: string) => boolean} */
-  isBuiltin: (name) => typeof name === 'string' && builtinName(name) !== undefined,
+    /** @type {(name: string) => boolean} */
+    isBuiltin: (name) => typeof name === 'string' && builtinName(name) !== undefined,
 
-  /** @type {(location: string | URL) => Function} */
-  createRequire(location) {
-    const path = pathFrom(location, 'filename');
-    return requireFor(moduleAt(path.endsWith('/') ? `${path}noop.js` : path));
+    /** @type {(location: string | URL) => Function} */
+    createRequire(location) {
+      const path = pathFrom(location, 'filename');
+      return requireFor(moduleAt(path.endsWith('/') ? `${path}noop.js` : path));
+    },
+
+    /** @type {(specifier: string | URL, base?: string | URL) => string | undefined} */
+    findPackageJSON(specifier, base) {
+      const { folderOf, scopeOf } = require('internal/modules/source');
+      const text = `${specifier}`;
+      const from = base === undefined ? '/' : pathFrom(base, 'base');
+      if (/^(?:\.|\/|file:)/.test(text)) {
+        const url = binding('url').parse(text, require('internal/file_url').urlOf(from))[0];
+        return scopeOf(folderOf(pathFrom(url))).path;
+      }
+      const [name] = /^(?:@[^/]*\/)?[^/]*/.exec(text);
+      return Module._nodeModulePaths(folderOf(from))
+        .map((folder) => `${folder}/${name}/package.json`)
+        .find(require('fs').existsSync);
+    },
+
+    /** @type {(path?: string) => void} */
+    runMain: (path = require('process').argv[1]) => void Module._load(path, null, true),
+
+    _initPaths() {
+      Module.globalPaths = (require('process').env.NODE_PATH ?? '').split(':').filter(Boolean);
+    },
+
+    /** @type {(source: string, options?: { mode?: string, sourceUrl?: string }) => string} */
+    stripTypeScriptTypes(source, { mode = 'strip', sourceUrl = '' } = {}) {
+      if (mode !== 'strip') throw require('internal/errors').invalidValue('options.mode', mode);
+      require('internal/validate').string(source, 'code');
+      const code = require('internal/modules/typescript').strip(source, sourceUrl);
+      return sourceUrl ? `${code}\n\n//# sourceURL=${sourceUrl}` : code;
+    },
+
+    /** @type {(path: string) => object | undefined} */
+    findSourceMap: (path) => sourceMaps().find(path),
+    getSourceMapsSupport: () => ({ enabled: sourceMaps().isEnabled() }),
+    /** @type {(isEnabled: boolean) => void} */
+    setSourceMapsSupport: (isEnabled) => sourceMaps().setEnabled(isEnabled),
+
+    // Programs ask for the cache and go on without it.
+    enableCompileCache: () => ({
+      status: compileCacheStatus.FAILED,
+      message: 'Upshift has no compile cache',
+    }),
+    getCompileCacheDir: () => undefined,
+    flushCompileCache() {},
   },
-
-  /** @type {(specifier: string | URL, base?: string | URL) => string | undefined} */
-  findPackageJSON(specifier, base) {
-    const { folderOf, scopeOf } = require('internal/modules/source');
-    const text = `${specifier}`;
-    const from = base === undefined ? '/' : pathFrom(base, 'base');
-    if (/^(?:\.|\/|file:)/.test(text)) {
-      const url = binding('url').parse(text, require('internal/file_url').urlOf(from))[0];
-      return scopeOf(folderOf(pathFrom(url))).path;
-    }
-    const [name] = /^(?:@[^/]*\/)?[^/]*/.exec(text);
-    return Module._nodeModulePaths(folderOf(from))
-      .map((folder) => `${folder}/${name}/package.json`)
-      .find(require('fs').existsSync);
-  },
-
-  /** @type {(path?: string) => void} */
-  runMain: (path = require('process').argv[1]) => void Module._load(path, null, true),
-
-  _initPaths() {
-    Module.globalPaths = (require('process').env.NODE_PATH ?? '').split(':').filter(Boolean);
-  },
-
-  /** @type {(source: string, options?: { mode?: string, sourceUrl?: string }) => string} */
-  stripTypeScriptTypes(source, { mode = 'strip', sourceUrl = '' } = {}) {
-    if (mode !== 'strip') throw require('internal/errors').invalidValue('options.mode', mode);
-    require('internal/validate').string(source, 'code');
-    const code = require('internal/modules/typescript').strip(source, sourceUrl);
-    return sourceUrl ? `${code}\n\n//# sourceURL=${sourceUrl}` : code;
-  },
-
-  /** @type {(path: string) => object | undefined} */
-  findSourceMap: (path) => sourceMaps().find(path),
-  getSourceMapsSupport: () => ({ enabled: sourceMaps().isEnabled() }),
-  /** @type {(isEnabled: boolean) => void} */
-  setSourceMapsSupport: (isEnabled) => sourceMaps().setEnabled(isEnabled),
-
-  // Programs ask for the cache and go on without it.
-  enableCompileCache: () =>
-    ({ status: compileCacheStatus.FAILED, message: 'Upshift has no compile cache' }),
-  getCompileCacheDir: () => undefined,
-  flushCompileCache() {},
-}, unsupportedFunctions('module', 'syncBuiltinESMExports'));
+  unsupportedFunctions('module', 'syncBuiltinESMExports'),
+);
 
 require('internal/lazy')(Module, { SourceMap: () => require('internal/modules/source_map') });

@@ -29,13 +29,20 @@ class PerformanceEntry {
   }
 }
 
-const copyOf = (detail) => (detail == null ? null : require('internal/web/clone').structuredClone(detail));
+const copyOf = (detail) =>
+  detail == null ? null : require('internal/web/clone').structuredClone(detail);
 
 class PerformanceMark extends PerformanceEntry {
   /** @type {(name: string, options?: { startTime?: number, detail?: unknown }) => PerformanceMark} */
   constructor(name, options) {
     const startTime = require('internal/validate').number(options?.startTime ?? now(), 'startTime');
-    super({ name: `${name}`, entryType: 'mark', startTime, duration: 0, detail: copyOf(options?.detail) });
+    super({
+      name: `${name}`,
+      entryType: 'mark',
+      startTime,
+      duration: 0,
+      detail: copyOf(options?.detail),
+    });
   }
 }
 
@@ -43,7 +50,10 @@ class PerformanceMeasure extends PerformanceEntry {}
 
 /** The three ways to ask for entries, of `performance` and of an observer's list. */
 function queriesOf(entries) {
-  const select = (isWanted) => entries().filter(isWanted).sort((left, right) => left.startTime - right.startTime);
+  const select = (isWanted) =>
+    entries()
+      .filter(isWanted)
+      .sort((left, right) => left.startTime - right.startTime);
   return {
     getEntries: () => select(() => true),
     getEntriesByType: (type) => select((entry) => entry.entryType === type),
@@ -67,7 +77,11 @@ class PerformanceObserver {
     if (!this.#types.includes(entry.entryType) || this.#records.push(entry) > 1) return;
     require('timers').setImmediate(() => {
       const records = this.takeRecords();
-      if (records.length > 0) this.#callback(queriesOf(() => records), this);
+      if (records.length > 0)
+        this.#callback(
+          queriesOf(() => records),
+          this,
+        );
     });
   };
 
@@ -96,13 +110,20 @@ function record(entry) {
 
 function timeOf(mark) {
   if (mark === undefined || typeof mark === 'number') return mark;
-  const found = timeline.findLast((entry) => entry.entryType === 'mark' && entry.name === `${mark}`);
+  const found = timeline.findLast(
+    (entry) => entry.entryType === 'mark' && entry.name === `${mark}`,
+  );
   if (found) return found.startTime;
-  throw new (require('internal/web/exception'))(`The "${mark}" performance mark has not been set`, 'SyntaxError');
+  throw new (require('internal/web/exception'))(
+    `The "${mark}" performance mark has not been set`,
+    'SyntaxError',
+  );
 }
 
 function clear(type, name) {
-  timeline = timeline.filter((entry) => entry.entryType !== type || (name !== undefined && entry.name !== name));
+  timeline = timeline.filter(
+    (entry) => entry.entryType !== type || (name !== undefined && entry.name !== name),
+  );
 }
 
 class Performance {
@@ -122,13 +143,24 @@ class Performance {
 
   /** @type {(name: string, startOrOptions?: string | object, endMark?: string) => PerformanceMeasure} */
   measure(name, startOrOptions, endMark) {
-    const options = typeof startOrOptions === 'object' ? { ...startOrOptions } : { start: startOrOptions };
+    const options =
+      typeof startOrOptions === 'object' ? { ...startOrOptions } : { start: startOrOptions };
     const start = timeOf(options.start);
     const hasSpan = options.duration !== undefined;
-    const end = timeOf(endMark ?? options.end) ?? (hasSpan && start !== undefined ? start + options.duration : now());
+    const end =
+      timeOf(endMark ?? options.end) ??
+      (hasSpan && start !== undefined ? start + options.duration : now());
     const startTime = start ?? (hasSpan ? end - options.duration : 0);
     const detail = copyOf(options.detail);
-    return record(new PerformanceMeasure({ name: `${name}`, entryType: 'measure', startTime, duration: end - startTime, detail }));
+    return record(
+      new PerformanceMeasure({
+        name: `${name}`,
+        entryType: 'measure',
+        startTime,
+        duration: end - startTime,
+        detail,
+      }),
+    );
   }
 
   /** @type {(name?: string) => void} */
@@ -145,9 +177,16 @@ class Performance {
   timerify(timed) {
     return function (...values) {
       const startTime = now();
-      const finish = () => record(new PerformanceEntry(
-        { name: timed.name, entryType: 'function', startTime, duration: now() - startTime, detail: values },
-      ));
+      const finish = () =>
+        record(
+          new PerformanceEntry({
+            name: timed.name,
+            entryType: 'function',
+            startTime,
+            duration: now() - startTime,
+            detail: values,
+          }),
+        );
       const result = new.target ? new timed(...values) : timed.apply(this, values);
       if (result instanceof Promise) return result.finally(finish);
       finish();
@@ -160,7 +199,14 @@ class Performance {
   }
 }
 
-Object.assign(Performance.prototype, queriesOf(() => timeline));
+Object.assign(
+  Performance.prototype,
+  queriesOf(() => timeline),
+  require('internal/unsupported').unsupportedFunctions(
+    'performance',
+    'clearResourceTimings eventLoopUtilization markResourceTiming',
+  ),
+);
 const SHOWN = ['name', 'entryType', 'startTime', 'duration', 'detail'];
 
 module.exports = {
@@ -170,5 +216,8 @@ module.exports = {
   PerformanceMark: defineInterface(PerformanceMark),
   PerformanceMeasure: defineInterface(PerformanceMeasure),
   PerformanceObserver: defineInterface(PerformanceObserver),
-  ...require('internal/unsupported').unsupportedFunctions('perf_hooks', 'createHistogram monitorEventLoopDelay'),
+  ...require('internal/unsupported').unsupportedFunctions(
+    'perf_hooks',
+    'createHistogram monitorEventLoopDelay',
+  ),
 };

@@ -1,7 +1,8 @@
 const { decodeLeniently } = require('internal/web/percent');
 
 function textOf(value) {
-  const isWritten = ['string', 'bigint', 'boolean'].includes(typeof value) || Number.isFinite(value);
+  const isWritten =
+    ['string', 'bigint', 'boolean'].includes(typeof value) || Number.isFinite(value);
   return isWritten ? `${value}` : '';
 }
 
@@ -16,7 +17,9 @@ exports.stringify = (object, separator, equals, options) => {
   if (object === null || typeof object !== 'object') return '';
   const encode = options?.encodeURIComponent ?? exports.escape;
   return Object.entries(object)
-    .flatMap(([name, values]) => [values].flat().map((value) => encode(name) + (equals || '=') + encode(textOf(value))))
+    .flatMap(([name, values]) =>
+      [values].flat().map((value) => encode(name) + (equals || '=') + encode(textOf(value))),
+    )
     .join(separator || '&');
 };
 

@@ -13,7 +13,10 @@ function pipeline(...stages) {
 
 for (const start of [finished, pipeline]) {
   const get = () => require('stream/promises')[start.name];
-  Object.defineProperty(start, Symbol.for('nodejs.util.promisify.custom'), { get, enumerable: true });
+  Object.defineProperty(start, Symbol.for('nodejs.util.promisify.custom'), {
+    get,
+    enumerable: true,
+  });
 }
 
 module.exports = Object.assign(Stream, require('internal/stream/duplex'), {
@@ -32,7 +35,8 @@ module.exports = Object.assign(Stream, require('internal/stream/duplex'), {
   /** @type {(objectMode: boolean) => number} */
   getDefaultHighWaterMark: (objectMode) => highWaterMarks[markOf(objectMode)],
   /** @type {(objectMode: boolean, size: number) => void} */
-  setDefaultHighWaterMark: (objectMode, size) => void (highWaterMarks[markOf(objectMode)] = validate.integer(size, 'value')),
+  setDefaultHighWaterMark: (objectMode, size) =>
+    void (highWaterMarks[markOf(objectMode)] = validate.integer(size, 'value')),
   /** @type {(stream: object) => boolean | null} */
   isReadable: (stream) => stream?.readable ?? null,
   /** @type {(stream: object) => boolean | null} */

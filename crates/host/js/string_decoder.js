@@ -36,8 +36,14 @@ Object.assign(StringDecoder.prototype, {
   /** @type {(chunk: string | ArrayBufferView) => string} */
   write(chunk) {
     if (typeof chunk === 'string') return chunk;
-    if (!ArrayBuffer.isView(chunk)) throw require('internal/errors').invalidType('buf', ['Buffer', 'TypedArray', 'DataView'], chunk);
-    const bytes = this[PENDING].length > 0 ? Buffer.concat([this[PENDING], wrap(chunk)]) : wrap(chunk);
+    if (!ArrayBuffer.isView(chunk))
+      throw require('internal/errors').invalidType(
+        'buf',
+        ['Buffer', 'TypedArray', 'DataView'],
+        chunk,
+      );
+    const bytes =
+      this[PENDING].length > 0 ? Buffer.concat([this[PENDING], wrap(chunk)]) : wrap(chunk);
     const end = bytes.length - (UNFINISHED[this.encoding]?.(bytes) ?? 0);
     this[PENDING] = Buffer.from(bytes.subarray(end));
     return bytes.toString(this.encoding, 0, end);
@@ -45,7 +51,8 @@ Object.assign(StringDecoder.prototype, {
 
   /** @type {(chunk?: string | ArrayBufferView) => string} */
   end(chunk) {
-    const text = (chunk === undefined ? '' : this.write(chunk)) + this[PENDING].toString(this.encoding);
+    const text =
+      (chunk === undefined ? '' : this.write(chunk)) + this[PENDING].toString(this.encoding);
     this[PENDING] = Buffer.alloc(0);
     return text;
   },

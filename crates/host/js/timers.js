@@ -133,7 +133,8 @@ function setImmediate(callback, ...values) {
 /** @type {(timer?: Timeout | number | string) => void} */
 function clearTimeout(timer) {
   if (timer instanceof Timeout) timer.close();
-  else if (typeof timer === 'number' || typeof timer === 'string') numbered.get(`${timer}`)?.close();
+  else if (typeof timer === 'number' || typeof timer === 'string')
+    numbered.get(`${timer}`)?.close();
 }
 
 /** @type {(timer?: Timeout | number | string) => void} */
@@ -146,10 +147,10 @@ function clearImmediate(immediate) {
   if (immediate instanceof Immediate) immediate[Symbol.dispose]();
 }
 
-for (const start of [setTimeout, setImmediate]) {
+[setTimeout, setImmediate].forEach((start) => {
   const get = () => require('timers/promises')[start.name];
-  Object.defineProperty(start, PROMISIFIED, { get, enumerable: true });
-}
+  Object.defineProperty(start, PROMISIFIED, { __proto__: null, get, enumerable: true });
+});
 
 module.exports = require('internal/lazy')(
   { setTimeout, clearTimeout, setImmediate, clearImmediate, setInterval, clearInterval },

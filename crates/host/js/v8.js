@@ -20,7 +20,10 @@ exports.deserialize = (bytes) => require('internal/serialization/read')(bytes);
 
 exports.startupSnapshot = { isBuildingSnapshot: () => false };
 
-Object.assign(exports, require('internal/unsupported').unsupportedFunctions(
-  'node:v8',
-  'Deserializer Serializer getHeapSnapshot getHeapSpaceStatistics setFlagsFromString writeHeapSnapshot',
-));
+Object.assign(
+  exports,
+  require('internal/unsupported').unsupportedFunctions(
+    'node:v8',
+    'Deserializer Serializer getHeapSnapshot getHeapSpaceStatistics setFlagsFromString writeHeapSnapshot',
+  ),
+);

@@ -16,14 +16,17 @@ const constants = Object.freeze({
 const realms = new WeakMap();
 const MAIN = { global: globalThis, compilers: scripts };
 
-const optionsOf = (options = {}) => (typeof options === 'string' ? { filename: options } : validate.object(options, 'options'));
+const optionsOf = (options = {}) =>
+  typeof options === 'string' ? { filename: options } : validate.object(options, 'options');
 const offsetsOf = ({ lineOffset = 0, columnOffset = 0 }) => [lineOffset, columnOffset];
 
 /** Gives what scripts see as `globalThis`: a view that joins the sandbox to the realm's builtins. */
 function link(global, sandbox) {
   const inherited = Object.getPrototypeOf(global);
-  const ownerOf = (key) => (Object.hasOwn(sandbox, key) || !Object.hasOwn(global, key) ? sandbox : global);
-  const isInherited = (key) => !Object.hasOwn(sandbox, key) && !Object.hasOwn(global, key) && key in inherited;
+  const ownerOf = (key) =>
+    Object.hasOwn(sandbox, key) || !Object.hasOwn(global, key) ? sandbox : global;
+  const isInherited = (key) =>
+    !Object.hasOwn(sandbox, key) && !Object.hasOwn(global, key) && key in inherited;
   // A proxy may call a property permanent only if its target has it so.
   const target = Object.create(null);
   const describe = (key) => {
@@ -39,7 +42,8 @@ function link(global, sandbox) {
       return value === sandbox ? view : value;
     },
     set: (_, key, value) => Reflect.set(ownerOf(key), key, value),
-    defineProperty: (_, key, descriptor) => Reflect.defineProperty(ownerOf(key), key, descriptor) && Boolean(describe(key)),
+    defineProperty: (_, key, descriptor) =>
+      Reflect.defineProperty(ownerOf(key), key, descriptor) && Boolean(describe(key)),
     deleteProperty: (_, key) => Reflect.deleteProperty(ownerOf(key), key),
     ownKeys: () => [...new Set([...Reflect.ownKeys(sandbox), ...Reflect.ownKeys(global)])],
     getOwnPropertyDescriptor: (_, key) => describe(key),
@@ -52,7 +56,9 @@ function link(global, sandbox) {
 
 /** A context has a console of its own, which prints nothing. */
 function addSilentConsole(global) {
-  const console = Object.fromEntries(Object.keys(require('console')).map((name) => [name, () => {}]));
+  const console = Object.fromEntries(
+    Object.keys(require('console')).map((name) => [name, () => {}]),
+  );
   Object.defineProperty(global, 'console', { value: console, writable: true, configurable: true });
 }
 
@@ -60,7 +66,8 @@ function realmOf(context) {
   const realm = realms.get(validate.object(context, 'object'));
   if (!realm) throw invalidType('contextifiedObject', 'an vm.Context', context);
   // What the object has, even since the last run, takes the place of a builtin with that name.
-  if (context !== realm.global) Reflect.ownKeys(context).forEach((key) => Reflect.deleteProperty(realm.global, key));
+  if (context !== realm.global)
+    Reflect.ownKeys(context).forEach((key) => Reflect.deleteProperty(realm.global, key));
   return realm;
 }
 
@@ -69,10 +76,15 @@ function createContext(sandbox = {}, options = {}) {
   if (realms.has(sandbox)) return sandbox;
   const holder = sandbox === constants.DONT_CONTEXTIFY ? undefined : sandbox;
   if (holder !== undefined && Object(holder) !== holder) validate.object(holder, 'object');
-  if (options.microtaskMode !== undefined) throw unsupported("the option microtaskMode of 'node:vm'");
+  if (options.microtaskMode !== undefined)
+    throw unsupported("the option microtaskMode of 'node:vm'");
   const [global, compilers] = scripts.createRealm(holder, options.codeGeneration?.strings ?? true);
   addSilentConsole(global);
-  Object.defineProperty(global, 'Intl', { value: require('internal/intl'), writable: true, configurable: true });
+  Object.defineProperty(global, 'Intl', {
+    value: require('internal/intl'),
+    writable: true,
+    configurable: true,
+  });
   if (holder) compilers.setGlobalThis(link(global, holder));
   realms.set(holder ?? global, { global, compilers });
   return holder ?? global;
@@ -87,7 +99,9 @@ class Script {
   constructor(source, options) {
     this.#source = `${source}`;
     this.#options = optionsOf(options);
-    this.sourceMapURL = /\/\/[#@] sourceMappingURL=(\S+)\s*$/.exec(this.#source.slice(this.#source.lastIndexOf('sourceMappingURL=') - 4))?.[1];
+    this.sourceMapURL = /\/\/[#@] sourceMappingURL=(\S+)\s*$/.exec(
+      this.#source.slice(this.#source.lastIndexOf('sourceMappingURL=') - 4),
+    )?.[1];
     if (this.#options.cachedData) this.cachedDataRejected = true;
     this.#functionIn(MAIN);
   }
@@ -95,7 +109,10 @@ class Script {
   #functionIn(realm) {
     const { filename = 'evalmachine.<anonymous>' } = this.#options;
     if (!this.#compiled.has(realm)) {
-      this.#compiled.set(realm, realm.compilers.compileScript(this.#source, filename, offsetsOf(this.#options)));
+      this.#compiled.set(
+        realm,
+        realm.compilers.compileScript(this.#source, filename, offsetsOf(this.#options)),
+      );
     }
     return this.#compiled.get(realm);
   }
@@ -104,9 +121,16 @@ class Script {
     const { timeout } = optionsOf(options);
     const run = this.#functionIn(realm).bind(realm.global);
     if (timeout === undefined) return run();
-    const results = scripts.runWithin(validate.integer(timeout, 'options.timeout', 1, 2 ** 32 - 1), run);
+    const results = scripts.runWithin(
+      validate.integer(timeout, 'options.timeout', 1, 2 ** 32 - 1),
+      run,
+    );
     if (results) return results[0];
-    throw coded(Error, 'ERR_SCRIPT_EXECUTION_TIMEOUT', `Script execution timed out after ${timeout}ms`);
+    throw coded(
+      Error,
+      'ERR_SCRIPT_EXECUTION_TIMEOUT',
+      `Script execution timed out after ${timeout}ms`,
+    );
   }
 
   /** @type {(options?: object) => unknown} */
@@ -135,13 +159,20 @@ class Script {
 function compileFunction(source, parameters = [], options = {}) {
   const { filename = '', parsingContext, contextExtensions = [] } = options;
   const { compilers } = parsingContext ? realmOf(parsingContext) : MAIN;
-  const compiled = compilers.compileFunction(validate.string(source, 'code'), filename, parameters, offsetsOf(options));
+  const compiled = compilers.compileFunction(
+    validate.string(source, 'code'),
+    filename,
+    parameters,
+    offsetsOf(options),
+  );
   if (contextExtensions.length === 0) return compiled;
   // The source is a whole function body, as compiling it has just shown, so it can't escape this one.
   const scopes = contextExtensions.map((_, index) => `with (this[${index}]) `).join('');
   const wrapped = `${scopes}return function (${parameters}) {\n${source}\n}`;
   const [lines, columns] = offsetsOf(options);
-  return compilers.compileFunction(wrapped, filename, [], [lines - 1, columns]).call(contextExtensions);
+  return compilers
+    .compileFunction(wrapped, filename, [], [lines - 1, columns])
+    .call(contextExtensions);
 }
 
 module.exports = {
@@ -154,9 +185,11 @@ module.exports = {
   /** @type {(object: object) => boolean} */
   isContext: (object) => realms.has(validate.object(object, 'object')),
   /** @type {(source: string, context: object, options?: string | object) => unknown} */
-  runInContext: (source, context, options) => new Script(source, options).runInContext(context, options),
+  runInContext: (source, context, options) =>
+    new Script(source, options).runInContext(context, options),
   /** @type {(source: string, sandbox?: object, options?: string | object) => unknown} */
-  runInNewContext: (source, sandbox, options) => new Script(source, options).runInNewContext(sandbox, options),
+  runInNewContext: (source, sandbox, options) =>
+    new Script(source, options).runInNewContext(sandbox, options),
   /** @type {(source: string, options?: string | object) => unknown} */
   runInThisContext: (source, options) => new Script(source, options).runInThisContext(options),
 };

@@ -44,11 +44,17 @@ inherit(Zlib, Transform, {
   },
 
   _transform(chunk, _, done) {
-    deliverLater(() => pump(this, this[CODEC].process(chunk, chunk[FLUSH] ?? this._defaultFlushFlag), done));
+    deliverLater(() =>
+      pump(this, this[CODEC].process(chunk, chunk[FLUSH] ?? this._defaultFlushFlag), done),
+    );
   },
 
   _flush(done) {
-    this._transform(Object.assign(Buffer.alloc(0), { [FLUSH]: this._finishFlushFlag }), 'buffer', done);
+    this._transform(
+      Object.assign(Buffer.alloc(0), { [FLUSH]: this._finishFlushFlag }),
+      'buffer',
+      done,
+    );
   },
 
   _read() {
@@ -61,7 +67,8 @@ inherit(Zlib, Transform, {
   /** @type {(kind?: number | Function, callback?: Function) => void} */
   flush(kind = constants.Z_FULL_FLUSH, callback = undefined) {
     if (typeof kind === 'function') this.flush(undefined, kind);
-    else if (!this.writableEnded) this.write(Object.assign(Buffer.alloc(0), { [FLUSH]: kind }), callback);
+    else if (!this.writableEnded)
+      this.write(Object.assign(Buffer.alloc(0), { [FLUSH]: kind }), callback);
     else if (callback) deliverLater(callback);
   },
 
@@ -77,8 +84,13 @@ inherit(Zlib, Transform, {
 });
 
 for (const [name, isInflating, wrapping] of [
-  ['Deflate', false, 'zlib'], ['Inflate', true, 'zlib'], ['Gzip', false, 'gzip'], ['Gunzip', true, 'gzip'],
-  ['DeflateRaw', false, 'raw'], ['InflateRaw', true, 'raw'], ['Unzip', true, 'either'],
+  ['Deflate', false, 'zlib'],
+  ['Inflate', true, 'zlib'],
+  ['Gzip', false, 'gzip'],
+  ['Gunzip', true, 'gzip'],
+  ['DeflateRaw', false, 'raw'],
+  ['InflateRaw', true, 'raw'],
+  ['Unzip', true, 'either'],
 ]) {
   /** @type {(options?: object) => Transform} */
   const Class = function (options) {
@@ -86,7 +98,8 @@ for (const [name, isInflating, wrapping] of [
     Zlib.call(this, new Codec(isInflating, wrapping, options), options);
   };
   /** @type {(input: string | ArrayBuffer | ArrayBufferView, options?: object) => Buffer} */
-  const convert = (input, options) => new Codec(isInflating, wrapping, options).whole(bytesOf(input), options);
+  const convert = (input, options) =>
+    new Codec(isInflating, wrapping, options).whole(bytesOf(input), options);
   const verb = name[0].toLowerCase() + name.slice(1);
   inherit(Object.defineProperty(Class, 'name', { value: name }), Zlib);
   exports[name] = Class;
@@ -99,11 +112,16 @@ for (const [name, isInflating, wrapping] of [
 /** @type {(data: string | ArrayBufferView, earlier?: number) => number} */
 exports.crc32 = (data, earlier = 0) => binding('zlib').crc32(bytesOf(data), earlier);
 
-Object.assign(exports, { constants }, require('internal/unsupported').unsupportedFunctions(
-  'zlib',
-  'brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync createBrotliCompress ' +
-    'createBrotliDecompress createZstdCompress createZstdDecompress zstdCompress zstdCompressSync ' +
-    'zstdDecompress zstdDecompressSync',
-));
+Object.assign(
+  exports,
+  { constants },
+  require('internal/unsupported').unsupportedFunctions(
+    'zlib',
+    'brotliCompress brotliCompressSync brotliDecompress brotliDecompressSync createBrotliCompress ' +
+      'createBrotliDecompress createZstdCompress createZstdDecompress zstdCompress zstdCompressSync ' +
+      'zstdDecompress zstdDecompressSync',
+  ),
+);
 
-for (const [name, value] of Object.entries(constants)) Object.defineProperty(exports, name, { value });
+for (const [name, value] of Object.entries(constants))
+  Object.defineProperty(exports, name, { value });

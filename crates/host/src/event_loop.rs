@@ -5,10 +5,9 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::io::{Write, stderr};
 
-use upshift::{
-    Context, Error, ErrorKind, FromJs, Function, Object, Promise, PromiseState, Result, Value,
-};
+use upshift::{Context, Error, ErrorKind, Function, Object, Promise, PromiseState, Result, Value};
 
 use crate::{hooks, library};
 
@@ -23,7 +22,7 @@ struct Loop {
     ticks: Cell<Option<Function>>,
     /// Runs one task, and gives false if there will be no more.
     next_task: RefCell<Option<Function>>,
-    /// Has `beforeExit()` and `exit(status)`, once there is a `process` to listen on.
+    /// Has `beforeExit()`, `exit(status)` and `leave(status)`, once there is a `process` to listen on.
     ending: RefCell<Option<Object>>,
     rejections: RefCell<VecDeque<(Promise, Value)>>,
     /// Those that were reported, if the program wants to hear of a late handler.
@@ -70,7 +69,7 @@ pub fn run(
     }
     finish_task(js)?;
     run_tasks(js)?;
-    while notify::<()>(js, "beforeExit", 0)?.is_some() {
+    while notify(js, "beforeExit", 0)?.is_some() {
         finish_task(js)?;
         if !run_tasks(js)? {
             break;
@@ -78,10 +77,14 @@ pub fn run(
     }
     let is_unsettled = js.state::<Loop>().entry.borrow().is_some();
     if is_unsettled {
-        eprintln!("Warning: Detected unsettled top-level await");
+        _ = writeln!(stderr(), "Warning: Detected unsettled top-level await");
     }
     let status = if is_unsettled { UNSETTLED_AWAIT } else { 0 };
-    Ok(notify(js, "exit", status)?.unwrap_or(status))
+    if notify(js, "exit", status)?.is_some() {
+        guard(js, Context::run_jobs)?;
+    }
+    notify(js, "leave", status)?;
+    Ok(status)
 }
 
 /// Gives whether there were any.
@@ -154,7 +157,7 @@ fn report_rejections(js: &mut Context) -> Result<bool> {
 }
 
 /// None if there is no `process`, or if a listener threw and another dealt with that.
-fn notify<T: FromJs>(js: &mut Context, event: &str, status: u8) -> Result<Option<T>> {
+fn notify(js: &mut Context, event: &str, status: u8) -> Result<Option<()>> {
     let Some(ending) = js.state::<Loop>().ending.borrow().clone() else {
         return Ok(None);
     };
@@ -175,16 +178,24 @@ fn report(js: &mut Context, method: &str, error: Error, promise: Option<Promise>
         return Err(error);
     }
     let place = hooks::place_of(js, &error)?;
-    let reported = library::require(js, "internal/process/failures")
-        .and_then(|failures| failures.to::<Object>(js))
-        .and_then(|failures| failures.call_method::<()>(js, method, (error, place, promise)));
+    let failures: Object = match library::require(js, "internal/process/failures") {
+        Ok(failures) => failures.to(js)?,
+        // The program has broken a builtin that the report needs.
+        Err(other) if other.kind() == ErrorKind::Exception => return Err(give_up(js, &error, 1)),
+        Err(other) => return Err(other),
+    };
+    let reported = failures.call_method(js, method, (error, place, promise));
     match reported {
         // A listener for rejections may throw like any other code.
         Err(error) if method != "uncaught" => report(js, "uncaught", error, None),
         Err(error) if error.kind() == ErrorKind::Exception => {
-            eprintln!("{error:?}");
-            Err(js.exit(HANDLER_FAILED.into()))
+            Err(give_up(js, &error, HANDLER_FAILED))
         }
         result => result,
     }
+}
+
+fn give_up(js: &mut Context, error: &Error, status: u8) -> Error {
+    _ = writeln!(stderr(), "{error:?}");
+    js.exit(status.into())
 }

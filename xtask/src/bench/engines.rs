@@ -20,10 +20,11 @@ fn on_path(name: &str) -> Option<PathBuf> {
 }
 
 /// Upshift, and the peers that are on the `PATH`.
-pub fn default_labels() -> Vec<String> {
+pub fn default_labels(has_c_version: bool) -> Vec<String> {
     ["upshift"]
         .into_iter()
         .chain(PEERS.into_iter().filter(|peer| on_path(peer).is_some()))
+        .chain(on_path("cc").filter(|_| has_c_version).map(|_| "c"))
         .map(String::from)
         .collect()
 }
@@ -32,6 +33,7 @@ impl Engine {
     pub fn new(label: String, upshift: &Path) -> Result<Self> {
         let program = match label.split_whitespace().next() {
             Some("upshift") => upshift.into(),
+            Some("c") => super::timed::compile_kernels()?,
             Some(peer) if PEERS.contains(&peer) => {
                 on_path(peer).with_context(|| format!("{peer} is not on the PATH"))?
             }
@@ -70,6 +72,7 @@ impl Engine {
                         .flat_map(|script| ["--include".as_ref(), script.as_os_str()]),
                 )
                 .args(["--eval", "0"]),
+            Some("c") => &mut command,
             _ => command.args(scripts),
         };
         command

@@ -3,6 +3,7 @@
 mod embedding;
 mod engines;
 mod suites;
+mod timed;
 mod whole;
 
 use std::num::NonZeroUsize;
@@ -17,7 +18,8 @@ use crate::process;
 
 pub const USAGE: &str = "\
 cargo xtask bench [SUITE] [--engine='NAME FLAGS']… [--only=A,B] [--skip=A,B] [--runs=N] [--check] [--binary=FILE]
-    Runs SUITE (octane, workloads or start-up) on each engine: upshift, node, jsc or qjs; by default on all that are found.
+    Runs SUITE (octane, workloads, start-up, kernels, cliffs or pauses) on each engine: upshift, node, jsc,
+    qjs or, for kernels, c; by default on all that are found.
     Ratios are the first engine's speed over each other's. --check runs only the programs' own checks.
 cargo xtask bench embed
     Measures the costs of embedding, beside rquickjs (which needs a C compiler) and boa_engine.
@@ -56,7 +58,7 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
         let labels = if are_named {
             labels
         } else {
-            engines::default_labels()
+            engines::default_labels(suite == "kernels")
         };
         labels
             .into_iter()
@@ -69,6 +71,9 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
         skipped,
     };
     match suite.as_str() {
+        "kernels" | "cliffs" | "pauses" => {
+            timed::measure(&selection, &engines()?, if only_checks { 1 } else { runs })
+        }
         "start-up" => whole::measure_start_up(&engines()?, runs),
         "workloads" => {
             let drivers = selection.apply(whole::drivers()?, |driver| &driver.name)?;

@@ -42,7 +42,7 @@ pub fn programs(suite: &str, only_checks: bool) -> Result<Vec<Program>> {
         } else {
             "octane-driver.js"
         }),
-        _ => bail!("there is no suite called {suite}: try octane, workloads or start-up"),
+        _ => bail!("there is no suite called {suite}: `cargo xtask` lists them"),
     }
 }
 

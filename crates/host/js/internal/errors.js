@@ -76,11 +76,11 @@ function invalidValue(name, value, reason = 'is invalid') {
 
 /** @type {(name: string, range: string, value: unknown) => RangeError} */
 function outOfRange(name, range, value) {
-  const isHuge = (Number.isInteger(value) || typeof value === 'bigint') &&
-    Math.abs(Number(value)) > 2 ** 32;
+  const isHuge =
+    (Number.isInteger(value) || typeof value === 'bigint') && Math.abs(Number(value)) > 2 ** 32;
   const received = inspect(value, { numericSeparator: isHuge });
-  const message = `The value of "${name}" is out of range. It must be ${range}. ` +
-    `Received ${received}`;
+  const message =
+    `The value of "${name}" is out of range. It must be ${range}. ` + `Received ${received}`;
   return coded(RangeError, 'ERR_OUT_OF_RANGE', message);
 }
 
@@ -129,7 +129,11 @@ let systemErrors;
  * @returns {Map<number, [string, string]>}
  */
 function systemErrorMap() {
-  systemErrors ??= new Map(binding('system').errors().map(([errno, ...rest]) => [-errno, rest]));
+  systemErrors ??= new Map(
+    binding('system')
+      .errors()
+      .map(([errno, ...rest]) => [-errno, rest]),
+  );
   return systemErrors;
 }
 
@@ -141,7 +145,9 @@ function describeErrno(errno) {
 
 /** @type {(code: string) => number} */
 function errnoOf(code) {
-  return systemErrorMap().entries().find(([, [name]]) => name === code)[0];
+  return systemErrorMap()
+    .entries()
+    .find(([, [name]]) => name === code)[0];
 }
 
 /** @type {(errno: number, syscall: string, path?: string, dest?: string) => Error} */
@@ -173,8 +179,21 @@ function check(result, syscall, path, dest) {
 }
 
 module.exports = {
-  AbortError, abortedBy, callError, check, coded, describeErrno, describeType, errnoOf, fileError,
-  invalidType, invalidValue, missingArguments, outOfBounds, outOfRange,
-  systemErrorMap, unknownEncoding,
+  AbortError,
+  abortedBy,
+  callError,
+  check,
+  coded,
+  describeErrno,
+  describeType,
+  errnoOf,
+  fileError,
+  invalidType,
+  invalidValue,
+  missingArguments,
+  outOfBounds,
+  outOfRange,
+  systemErrorMap,
+  unknownEncoding,
   unsupported,
 };

@@ -6,7 +6,8 @@ const GRANULARITIES = ['grapheme', 'word', 'sentence'];
 
 const localeOf = (locales) => `${[locales].flat()[0] ?? DEFAULT_LOCALE}`;
 const supportedLocalesOf = (locales = []) => [locales].flat().map(String);
-const tag = (object, value) => Object.defineProperty(object, Symbol.toStringTag, { value, configurable: true });
+const tag = (object, value) =>
+  Object.defineProperty(object, Symbol.toStringTag, { value, configurable: true });
 
 class Segments {
   #input;
@@ -31,7 +32,9 @@ class Segments {
   /** @type {(position?: number) => object | undefined} */
   containing(position) {
     const wanted = Math.trunc(position) || 0;
-    return this[Symbol.iterator]().find(({ index, segment }) => index <= wanted && wanted < index + segment.length);
+    return this[Symbol.iterator]().find(
+      ({ index, segment }) => index <= wanted && wanted < index + segment.length,
+    );
   }
 }
 
@@ -41,7 +44,9 @@ class Segmenter {
   /** @type {(locales?: string | string[], options?: { granularity?: string }) => Segmenter} */
   constructor(locales, { granularity = 'grapheme' } = {}) {
     if (!GRANULARITIES.includes(granularity)) {
-      throw new RangeError(`Value ${granularity} out of range for Intl.Segmenter options property granularity`);
+      throw new RangeError(
+        `Value ${granularity} out of range for Intl.Segmenter options property granularity`,
+      );
     }
     this.#options = { locale: localeOf(locales), granularity };
   }
@@ -65,9 +70,23 @@ const collations = new WeakMap();
  */
 function Collator(locales, options = {}) {
   if (!new.target) return new Collator(locales, options);
-  const { usage = 'sort', sensitivity = 'variant', ignorePunctuation, numeric, caseFirst = 'false' } = options;
+  const {
+    usage = 'sort',
+    sensitivity = 'variant',
+    ignorePunctuation,
+    numeric,
+    caseFirst = 'false',
+  } = options;
   const locale = localeOf(locales);
-  const resolved = { locale, usage, sensitivity, ignorePunctuation: Boolean(ignorePunctuation), collation: 'default', numeric: Boolean(numeric), caseFirst };
+  const resolved = {
+    locale,
+    usage,
+    sensitivity,
+    ignorePunctuation: Boolean(ignorePunctuation),
+    collation: 'default',
+    numeric: Boolean(numeric),
+    caseFirst,
+  };
   const compare = (left, right) => `${left}`.localeCompare(right, locale, resolved);
   // This refuses a wrong locale or option.
   compare('', '');

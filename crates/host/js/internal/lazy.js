@@ -6,13 +6,20 @@
  * @returns {T}
  */
 module.exports = function defineLazily(object, makers) {
-  for (const name of Object.keys(makers)) {
+  Object.keys(makers).forEach((name) => {
     const settle = (holder, value) => {
-      const attributes = { value, writable: true, enumerable: true, configurable: true };
+      const attributes = {
+        __proto__: null,
+        value,
+        writable: true,
+        enumerable: true,
+        configurable: true,
+      };
       Reflect.defineProperty(holder, name, attributes);
       return value;
     };
     Object.defineProperty(object, name, {
+      __proto__: null,
       get: () => settle(object, makers[name]()),
       set(value) {
         settle(this, value);
@@ -20,6 +27,6 @@ module.exports = function defineLazily(object, makers) {
       enumerable: true,
       configurable: true,
     });
-  }
+  });
   return object;
 };

@@ -17,13 +17,14 @@ function prepare() {
 function start() {
   const [kind, text] = host.entry;
   if (kind === 'file') return require('internal/modules/entry')(text);
-  const isInteractive = options.has('interactive') ||
-    (kind === 'unspecified' && binding('io').isTerminal(0));
+  const isInteractive =
+    options.has('interactive') || (kind === 'unspecified' && binding('io').isTerminal(0));
   if (kind === 'code' || !isInteractive) {
     const { evaluate } = require('internal/modules/evaluation');
-    const evaluation = kind === 'code'
-      ? evaluate(text, '[eval]')
-      : evaluate(require('internal/modules/source').read(0), '[stdin]');
+    const evaluation =
+      kind === 'code'
+        ? evaluate(text, '[eval]')
+        : evaluate(require('internal/modules/source').read(0), '[stdin]');
     if (!isInteractive) return evaluation;
   }
   require('internal/repl/session')();

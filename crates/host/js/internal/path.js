@@ -90,7 +90,13 @@ module.exports = function pathsIn({ sep, delimiter, unify, rootOf, fold }) {
     const base = path.slice(start, end);
     const ext = extensionOf(base);
     const dir = path.slice(0, Math.max(rootEnd, start - 1));
-    return { root: path.slice(0, rootEnd), dir, base, ext, name: base.slice(0, base.length - ext.length) };
+    return {
+      root: path.slice(0, rootEnd),
+      dir,
+      base,
+      ext,
+      name: base.slice(0, base.length - ext.length),
+    };
   }
 
   function format(parts) {

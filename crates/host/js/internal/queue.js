@@ -1,24 +1,22 @@
-/** First in, first out. */
+/** First in, first out. It works whatever a program has done to `Array.prototype`. */
 module.exports = class Queue {
-  #items = [];
-  #head = 0;
+  #first;
+  #last;
+  length = 0;
 
-  get length() {
-    return this.#items.length - this.#head;
-  }
-
+  /** @type {(item: unknown) => void} */
   push(item) {
-    this.#items.push(item);
+    const link = { item, next: undefined };
+    if (this.length++ === 0) this.#first = link;
+    else this.#last.next = link;
+    this.#last = link;
   }
 
   shift() {
     if (this.length === 0) return undefined;
-    const item = this.#items[this.#head];
-    this.#items[this.#head++] = undefined;
-    if (this.#head >= 64 && this.#head >= this.length) {
-      this.#items = this.#items.slice(this.#head);
-      this.#head = 0;
-    }
+    const { item, next } = this.#first;
+    this.#first = next;
+    if (--this.length === 0) this.#last = undefined;
     return item;
   }
 };

@@ -3,7 +3,8 @@
 const { unsupportedFunction, unsupportedFunctions } = require('internal/unsupported');
 
 const HTTP = 'Agent Server createServer get globalAgent request';
-const DNS = 'Resolver getServers lookup lookupService resolve resolve4 resolve6 reverse ' +
+const DNS =
+  'Resolver getServers lookup lookupService resolve resolve4 resolve6 reverse ' +
   'setDefaultResultOrder setServers';
 
 // The names that `import { name }` may ask for.
@@ -13,7 +14,8 @@ const NAMES = {
   dns: `${DNS} promises`,
   'dns/promises': DNS,
   domain: 'Domain create createDomain',
-  http: `${HTTP} ClientRequest IncomingMessage OutgoingMessage ServerResponse ` +
+  http:
+    `${HTTP} ClientRequest IncomingMessage OutgoingMessage ServerResponse ` +
     'METHODS STATUS_CODES validateHeaderName validateHeaderValue',
   http2: 'Http2ServerRequest Http2ServerResponse connect constants createSecureServer createServer',
   https: HTTP,
@@ -34,7 +36,8 @@ const NAMES = {
 
 const hostOf = (text) => binding('url').parse(`http://${text}/`)?.[6];
 const isIPv4 = (text) => /^[\d.]+$/.test(text) && hostOf(text) === `${text}`;
-const isIPv6 = (text) => /^[\da-f:.]+(?:%[\w.-]+)?$/i.test(text) && hostOf(`[${`${text}`.split('%')[0]}]`) !== undefined;
+const isIPv6 = (text) =>
+  /^[\da-f:.]+(?:%[\w.-]+)?$/i.test(text) && hostOf(`[${`${text}`.split('%')[0]}]`) !== undefined;
 
 // What is true of a program that uses none of the feature, and that libraries ask first.
 const FACTS = {
@@ -43,7 +46,14 @@ const FACTS = {
   net: () => ({ isIP: (text) => (isIPv4(text) ? 4 : 6 * isIPv6(text)), isIPv4, isIPv6 }),
   worker_threads() {
     const { MessageChannel, MessagePort } = require('internal/web/messaging');
-    return { isMainThread: true, parentPort: null, threadId: 0, workerData: null, MessageChannel, MessagePort };
+    return {
+      isMainThread: true,
+      parentPort: null,
+      threadId: 0,
+      workerData: null,
+      MessageChannel,
+      MessagePort,
+    };
   },
 };
 
@@ -53,7 +63,11 @@ const made = {};
 module.exports = function unsupportedModule(name) {
   if (!(name in made)) {
     const base = name === 'test' ? unsupportedFunction('node:test') : {};
-    made[name] = Object.assign(base, unsupportedFunctions(`node:${name}`, NAMES[name]), FACTS[name]?.());
+    made[name] = Object.assign(
+      base,
+      unsupportedFunctions(`node:${name}`, NAMES[name]),
+      FACTS[name]?.(),
+    );
   }
   return made[name];
 };

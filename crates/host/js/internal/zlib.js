@@ -7,19 +7,47 @@ const native = binding('zlib');
 
 const constants = Object.freeze({
   __proto__: null,
-  Z_NO_FLUSH: 0, Z_PARTIAL_FLUSH: 1, Z_SYNC_FLUSH: 2, Z_FULL_FLUSH: 3, Z_FINISH: 4, Z_BLOCK: 5,
-  Z_OK: 0, Z_STREAM_END: 1, Z_NEED_DICT: 2, Z_ERRNO: -1, Z_STREAM_ERROR: -2, Z_DATA_ERROR: -3,
-  Z_MEM_ERROR: -4, Z_BUF_ERROR: -5, Z_VERSION_ERROR: -6,
-  Z_NO_COMPRESSION: 0, Z_BEST_SPEED: 1, Z_BEST_COMPRESSION: 9, Z_DEFAULT_COMPRESSION: -1,
-  Z_DEFAULT_STRATEGY: 0, Z_FILTERED: 1, Z_HUFFMAN_ONLY: 2, Z_RLE: 3, Z_FIXED: 4,
-  Z_MIN_WINDOWBITS: 8, Z_MAX_WINDOWBITS: 15, Z_DEFAULT_WINDOWBITS: 15,
-  Z_MIN_CHUNK: 64, Z_DEFAULT_CHUNK: 16384, Z_MIN_MEMLEVEL: 1, Z_MAX_MEMLEVEL: 9, Z_DEFAULT_MEMLEVEL: 8,
-  Z_MIN_LEVEL: -1, Z_MAX_LEVEL: 9, Z_DEFAULT_LEVEL: -1,
+  Z_NO_FLUSH: 0,
+  Z_PARTIAL_FLUSH: 1,
+  Z_SYNC_FLUSH: 2,
+  Z_FULL_FLUSH: 3,
+  Z_FINISH: 4,
+  Z_BLOCK: 5,
+  Z_OK: 0,
+  Z_STREAM_END: 1,
+  Z_NEED_DICT: 2,
+  Z_ERRNO: -1,
+  Z_STREAM_ERROR: -2,
+  Z_DATA_ERROR: -3,
+  Z_MEM_ERROR: -4,
+  Z_BUF_ERROR: -5,
+  Z_VERSION_ERROR: -6,
+  Z_NO_COMPRESSION: 0,
+  Z_BEST_SPEED: 1,
+  Z_BEST_COMPRESSION: 9,
+  Z_DEFAULT_COMPRESSION: -1,
+  Z_DEFAULT_STRATEGY: 0,
+  Z_FILTERED: 1,
+  Z_HUFFMAN_ONLY: 2,
+  Z_RLE: 3,
+  Z_FIXED: 4,
+  Z_MIN_WINDOWBITS: 8,
+  Z_MAX_WINDOWBITS: 15,
+  Z_DEFAULT_WINDOWBITS: 15,
+  Z_MIN_CHUNK: 64,
+  Z_DEFAULT_CHUNK: 16384,
+  Z_MIN_MEMLEVEL: 1,
+  Z_MAX_MEMLEVEL: 9,
+  Z_DEFAULT_MEMLEVEL: 8,
+  Z_MIN_LEVEL: -1,
+  Z_MAX_LEVEL: 9,
+  Z_DEFAULT_LEVEL: -1,
 });
 const USUAL_LEVEL = 6;
 const GZIP_FIRST_BYTE = 0x1f;
 
-const failure = (message, code) => Object.assign(new Error(message), { errno: constants[code], code });
+const failure = (message, code) =>
+  Object.assign(new Error(message), { errno: constants[code], code });
 
 function inRange(value, name, least, most) {
   if (validate.number(value, name) >= least && value <= most) return Math.trunc(value);
@@ -41,13 +69,18 @@ class Codec {
    */
   constructor(isInflating, wrapping, options) {
     const { level = -1, windowBits = 15, dictionary } = options ?? {};
-    const chosenLevel = inRange(level, 'options.level', -1, 9) < 0 ? USUAL_LEVEL : Math.trunc(level);
+    const chosenLevel =
+      inRange(level, 'options.level', -1, 9) < 0 ? USUAL_LEVEL : Math.trunc(level);
     const bits = inRange(windowBits, 'options.windowBits', isInflating ? 0 : 8, 15);
     this.#isInflating = isInflating;
     this.#makeStep = (firstByte) => {
-      this.#isGzip = wrapping === 'gzip' || (wrapping === 'either' && firstByte === GZIP_FIRST_BYTE);
+      this.#isGzip =
+        wrapping === 'gzip' || (wrapping === 'either' && firstByte === GZIP_FIRST_BYTE);
       if (!isInflating) return native.createDeflater(wrapping, chosenLevel, bits, dictionary);
-      return native.createInflater(this.#isGzip ? 'gzip' : wrapping.replace('either', 'zlib'), dictionary);
+      return native.createInflater(
+        this.#isGzip ? 'gzip' : wrapping.replace('either', 'zlib'),
+        dictionary,
+      );
     };
   }
 
@@ -56,7 +89,10 @@ class Codec {
     try {
       return this.#step(input, flush);
     } catch (error) {
-      throw failure(error.message, error.message.endsWith('dictionary') ? 'Z_NEED_DICT' : 'Z_DATA_ERROR');
+      throw failure(
+        error.message,
+        error.message.endsWith('dictionary') ? 'Z_NEED_DICT' : 'Z_DATA_ERROR',
+      );
     }
   }
 
@@ -67,7 +103,8 @@ class Codec {
   *process(input, flush) {
     for (let rest = input; ;) {
       // One gzip file may follow another. Anything else after the end is ignored.
-      if (this.hasEnded && !(this.#isInflating && this.#isGzip && rest[0] === GZIP_FIRST_BYTE)) return;
+      if (this.hasEnded && !(this.#isInflating && this.#isGzip && rest[0] === GZIP_FIRST_BYTE))
+        return;
       if (this.hasEnded) this.reset();
       const [output, taken, hasEnded] = this.#advance(rest, flush);
       rest = rest.subarray(taken);

@@ -28,7 +28,10 @@ class Readline {
   static {
     for (const [name, send] of Object.entries(cursor)) {
       this.prototype[name] = function (...values) {
-        send(this.#commitsAtOnce ? this.#stream : { write: (text) => (this.#pending += text) }, ...values);
+        send(
+          this.#commitsAtOnce ? this.#stream : { write: (text) => (this.#pending += text) },
+          ...values,
+        );
         return this;
       };
     }
@@ -50,5 +53,6 @@ module.exports = {
   Interface,
   Readline,
   /** @type {(input: object, output?: object, completer?: Function, terminal?: boolean) => Interface} */
-  createInterface: (input, output, completer, terminal) => new Interface(input, output, completer, terminal),
+  createInterface: (input, output, completer, terminal) =>
+    new Interface(input, output, completer, terminal),
 };

@@ -8,7 +8,8 @@ const bytesOf = (chunk) => (ArrayBuffer.isView(chunk) ? wrap(chunk) : Buffer.fro
 const buffer = async (source) => Buffer.concat(await Array.fromAsync(source, bytesOf));
 
 /** @type {(source: Source) => Promise<string>} */
-const text = async (source) => new (require('internal/web/encoding').TextDecoder)().decode(await buffer(source));
+const text = async (source) =>
+  new (require('internal/web/encoding').TextDecoder)().decode(await buffer(source));
 
 module.exports = {
   buffer,

@@ -9,7 +9,11 @@ class TransformStream {
   #writable;
 
   /** @type {(transformer?: object, writableStrategy?: object, readableStrategy?: object) => TransformStream} */
-  constructor(transformer = {}, writableStrategy = undefined, readableStrategy = { highWaterMark: 0 }) {
+  constructor(
+    transformer = {},
+    writableStrategy = undefined,
+    readableStrategy = { highWaterMark: 0 },
+  ) {
     let [input, output] = [];
     /** Settled while the readable side wants more. */
     let demand = Promise.withResolvers();
@@ -38,25 +42,36 @@ class TransformStream {
         stopInput(invalidState('TransformStream has been terminated'));
       },
     };
-    const guarded = (run) => Promise.try(run).catch((reason) => {
-      controller.error(reason);
-      throw reason;
-    });
-    const transform = (chunk) => (transformer.transform ? transformer.transform(chunk, controller) : controller.enqueue(chunk));
-    this.#readable = new ReadableStream({
-      start: (own) => void (output = own),
-      pull: () => demand.resolve(),
-      cancel: (reason) => Promise.try(() => transformer.cancel?.(reason)).finally(() => stopInput(reason)),
-    }, readableStrategy);
-    this.#writable = new WritableStream({
-      start(own) {
-        input = own;
-        return guarded(() => transformer.start?.(controller));
+    const guarded = (run) =>
+      Promise.try(run).catch((reason) => {
+        controller.error(reason);
+        throw reason;
+      });
+    const transform = (chunk) =>
+      transformer.transform ? transformer.transform(chunk, controller) : controller.enqueue(chunk);
+    this.#readable = new ReadableStream(
+      {
+        start: (own) => void (output = own),
+        pull: () => demand.resolve(),
+        cancel: (reason) =>
+          Promise.try(() => transformer.cancel?.(reason)).finally(() => stopInput(reason)),
       },
-      write: (chunk) => demand.promise.then(() => hasEnded || guarded(() => transform(chunk))),
-      close: () => guarded(() => transformer.flush?.(controller)).then(() => hasEnded || output.close()),
-      abort: (reason) => Promise.try(() => transformer.cancel?.(reason)).finally(() => output.error(reason)),
-    }, writableStrategy);
+      readableStrategy,
+    );
+    this.#writable = new WritableStream(
+      {
+        start(own) {
+          input = own;
+          return guarded(() => transformer.start?.(controller));
+        },
+        write: (chunk) => demand.promise.then(() => hasEnded || guarded(() => transform(chunk))),
+        close: () =>
+          guarded(() => transformer.flush?.(controller)).then(() => hasEnded || output.close()),
+        abort: (reason) =>
+          Promise.try(() => transformer.cancel?.(reason)).finally(() => output.error(reason)),
+      },
+      writableStrategy,
+    );
   }
 
   get readable() {
@@ -71,7 +86,10 @@ class TransformStream {
 /** `convert` takes each chunk, and then nothing. Its empty results are dropped. */
 function converting(convert) {
   const emit = (output, controller) => output.length > 0 && controller.enqueue(output);
-  return { transform: (chunk, controller) => emit(convert(chunk), controller), flush: (controller) => emit(convert(), controller) };
+  return {
+    transform: (chunk, controller) => emit(convert(chunk), controller),
+    flush: (controller) => emit(convert(), controller),
+  };
 }
 
 class TextEncoderStream extends TransformStream {
@@ -79,11 +97,14 @@ class TextEncoderStream extends TransformStream {
 
   constructor() {
     let halfPair = '';
-    super(converting((chunk) => {
-      const text = halfPair + (chunk ?? '');
-      halfPair = chunk !== undefined && /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : '';
-      return new TextEncoder().encode(text.slice(0, text.length - halfPair.length));
-    }));
+    super(
+      converting((chunk) => {
+        const text = halfPair + (chunk ?? '');
+        halfPair =
+          chunk !== undefined && /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : '';
+        return new TextEncoder().encode(text.slice(0, text.length - halfPair.length));
+      }),
+    );
   }
 }
 
@@ -114,7 +135,20 @@ class ByteLengthQueuingStrategy extends CountQueuingStrategy {
   }
 }
 
-for (const Class of [TransformStream, TextEncoderStream, TextDecoderStream, CountQueuingStrategy, ByteLengthQueuingStrategy]) {
+for (const Class of [
+  TransformStream,
+  TextEncoderStream,
+  TextDecoderStream,
+  CountQueuingStrategy,
+  ByteLengthQueuingStrategy,
+]) {
   exports[Class.name] = defineInterface(Class);
 }
-Object.assign(exports, { ReadableStream, ReadableStreamDefaultReader, WritableStream, WritableStreamDefaultWriter });
+Object.assign(
+  exports,
+  require('internal/unsupported').unsupportedFunctions(
+    'stream/web',
+    'CompressionStream DecompressionStream',
+  ),
+  { ReadableStream, ReadableStreamDefaultReader, WritableStream, WritableStreamDefaultWriter },
+);

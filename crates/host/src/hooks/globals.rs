@@ -43,10 +43,10 @@ static GROUPS: &[Group] = &[
     (Whole("internal/web/url"), false, "URL"),
     (Export("internal/web/search_params"), false, "URLSearchParams"),
     (Export("perf_hooks"), true, "performance"),
-    (Export("perf_hooks"), false, "PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver"),
+    (Export("perf_hooks"), false, "Performance PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver"),
     // From here on, only for code that has no file.
     (Export("internal/modules/evaluation"), true, "require module exports __filename __dirname"),
-    (Namesake, false, "assert async_hooks buffer child_process events fs os path perf_hooks querystring \
+    (Namesake, false, "assert async_hooks buffer child_process crypto events fs os path perf_hooks querystring \
         readline stream string_decoder timers tty url util v8 vm zlib"),
 ];
 
@@ -127,6 +127,13 @@ pub fn install_globals(js: &mut Context, has_no_file: bool) -> Result<()> {
         let global = isolate.realm().global_object();
         let key = PropertyKey::from_str(isolate, "global");
         global.install(isolate, key, global, Details::PLAIN);
+        let tag = key.to_value(isolate);
+        global.install(
+            isolate,
+            names::SYMBOL_TO_STRING_TAG,
+            tag,
+            Details::CONFIGURABLE,
+        );
         for (index, &(_, is_enumerable, names)) in (0..).zip(&GROUPS[..count]) {
             let details = Details::ACCESSOR | Details::CONFIGURABLE | enumerable_if(is_enumerable);
             for name in names.split(' ') {

@@ -81,7 +81,9 @@ impl<'a> Tokens<'a> {
 
     fn take_if(&mut self, is_wanted: impl Fn(u8) -> bool) -> bool {
         let is_taken = self.peek().is_some_and(is_wanted);
-        self.at += usize::from(is_taken);
+        if is_taken {
+            self.at += 1;
+        }
         is_taken
     }
 

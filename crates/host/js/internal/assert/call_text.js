@@ -16,14 +16,17 @@ function siteAbove(callee) {
 
 function sourceOf(name) {
   if (name === '[eval]') return binding('process').entry[1];
-  const text = binding('fs').readText(name.startsWith('file:') ? pathOf(name.replace(/[?#].*/, '')) : name);
+  const text = binding('fs').readText(
+    name.startsWith('file:') ? pathOf(name.replace(/[?#].*/, '')) : name,
+  );
   return typeof text === 'string' ? text : '';
 }
 
 /** @type {(callee: Function) => string | undefined} */
 module.exports = function callText(callee) {
   const site = siteAbove(callee);
-  const line = site?.getFileName?.() && sourceOf(site.getFileName()).split(/\r?\n/)[site.getLineNumber() - 1];
+  const line =
+    site?.getFileName?.() && sourceOf(site.getFileName()).split(/\r?\n/)[site.getLineNumber() - 1];
   if (!line) return undefined;
   let start = site.getColumnNumber() - 1;
   while (start > 0 && /[\w$.]/.test(line[start - 1])) start--;

@@ -9,23 +9,42 @@ const { isRegExp } = require('util/types');
 /** @typedef {{ error: unknown } | undefined} Outcome */
 
 function fail(caller, actual, expected, message, generated) {
-  const error = new AssertionError({ actual, expected, message: message ?? generated, operator: caller.name, stackStartFn: caller });
+  const error = new AssertionError({
+    actual,
+    expected,
+    message: message ?? generated,
+    operator: caller.name,
+    stackStartFn: caller,
+  });
   throw Object.assign(error, { generatedMessage: message === undefined });
 }
 
-const isErrorClass = (value) => Object.prototype.isPrototypeOf.call(Error, value) || value === Error;
+const isErrorClass = (value) =>
+  Object.prototype.isPrototypeOf.call(Error, value) || value === Error;
 
 function propertyMismatch(error, expected) {
-  const keys = [...Object.keys(expected), ...(expected instanceof Error ? ['name', 'message'] : [])];
-  const isMatch = (key) => (isRegExp(expected[key]) && typeof error[key] === 'string'
-    ? expected[key].test(error[key])
-    : key in error && areEqual(error[key], expected[key], { isStrict: true }));
-  const differ = (actual, wanted) => new AssertionError({ actual, expected: wanted, operator: 'deepStrictEqual' }).message;
+  const keys = [
+    ...Object.keys(expected),
+    ...(expected instanceof Error ? ['name', 'message'] : []),
+  ];
+  const isMatch = (key) =>
+    isRegExp(expected[key]) && typeof error[key] === 'string'
+      ? expected[key].test(error[key])
+      : key in error && areEqual(error[key], expected[key], { isStrict: true });
+  const differ = (actual, wanted) =>
+    new AssertionError({ actual, expected: wanted, operator: 'deepStrictEqual' }).message;
   if (typeof error !== 'object' || error === null) return differ(error, expected);
   if (keys.every(isMatch)) return undefined;
   class Comparison {}
-  const pick = (choose) => Object.assign(new Comparison(), ...keys.filter((key) => key in choose(key)).map((key) => ({ [key]: choose(key)[key] })));
-  return differ(pick(() => error), pick((key) => (isMatch(key) ? error : expected)));
+  const pick = (choose) =>
+    Object.assign(
+      new Comparison(),
+      ...keys.filter((key) => key in choose(key)).map((key) => ({ [key]: choose(key)[key] })),
+    );
+  return differ(
+    pick(() => error),
+    pick((key) => (isMatch(key) ? error : expected)),
+  );
 }
 
 /** Says how an error is not the one that was expected. */
@@ -44,8 +63,10 @@ function mismatch(error, expected) {
   }
   const verdict = expected.call({}, error);
   if (verdict === true) return undefined;
-  return `The ${expected.name ? `"${expected.name}" ` : ''}validation function is expected to return "true". ` +
-    `Received ${inspect(verdict)}${isError ? `\n\nCaught error:\n\n${error}` : ''}`;
+  return (
+    `The ${expected.name ? `"${expected.name}" ` : ''}validation function is expected to return "true". ` +
+    `Received ${inspect(verdict)}${isError ? `\n\nCaught error:\n\n${error}` : ''}`
+  );
 }
 
 const nounOf = (caller) => (/reject/i.test(caller.name) ? 'rejection' : 'exception');
@@ -87,7 +108,11 @@ function outcomeOf(run) {
 /** @type {(source: Promise<unknown> | (() => Promise<unknown>)) => Promise<Outcome>} */
 async function settlementOf(source) {
   const promise = typeof source === 'function' ? source() : source;
-  if (typeof promise?.then === 'function') return promise.then(() => undefined, (error) => ({ error }));
+  if (typeof promise?.then === 'function')
+    return promise.then(
+      () => undefined,
+      (error) => ({ error }),
+    );
   if (typeof source !== 'function') throw invalidType('promiseFn', ['function', 'Promise'], source);
   const message = `Expected instance of Promise to be returned from the "promiseFn" function but got ${describeType(promise)}.`;
   throw coded(TypeError, 'ERR_INVALID_RETURN_VALUE', message);

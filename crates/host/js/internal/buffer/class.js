@@ -21,7 +21,9 @@ class Bytes extends Uint8Array {
  * @param {number | string | ArrayBuffer | ArrayLike<number>} source
  */
 function Buffer(source, encodingOrOffset, length) {
-  return typeof source === 'number' ? Buffer.alloc(source) : Buffer.from(source, encodingOrOffset, length);
+  return typeof source === 'number'
+    ? Buffer.alloc(source)
+    : Buffer.from(source, encodingOrOffset, length);
 }
 Buffer.prototype = Bytes.prototype;
 Buffer.prototype.constructor = Buffer;
@@ -32,7 +34,8 @@ Object.defineProperty(Buffer, Symbol.species, { value: Bytes, configurable: true
 const wrap = (view) => new Bytes(view.buffer, view.byteOffset, view.byteLength);
 
 /** @type {(value: unknown) => value is Uint8Array} */
-const isBytes = (value) => value instanceof Uint8Array ||
+const isBytes = (value) =>
+  value instanceof Uint8Array ||
   (ArrayBuffer.isView(value) && value[Symbol.toStringTag] === 'Uint8Array');
 
 /** @type {(value: unknown) => value is ArrayBuffer} */
@@ -51,7 +54,8 @@ function allocate(size) {
 }
 
 const clamp = (value, most) => Math.min(Math.max(Math.trunc(value) || 0, 0), most);
-const part = (bytes, start, end) => new Bytes(bytes.buffer, bytes.byteOffset + start, Math.max(end - start, 0));
+const part = (bytes, start, end) =>
+  new Bytes(bytes.buffer, bytes.byteOffset + start, Math.max(end - start, 0));
 
 function position(value, length) {
   const index = Math.trunc(value) || 0;
@@ -68,7 +72,11 @@ function fromArrayBuffer(buffer, offset, length) {
 function fromObject(value, encodingOrOffset, length) {
   if (isArrayBuffer(value)) return fromArrayBuffer(value, encodingOrOffset, length);
   const inner = value.valueOf?.();
-  if (inner != null && inner !== value && (typeof inner === 'string' || typeof inner === 'object')) {
+  if (
+    inner != null &&
+    inner !== value &&
+    (typeof inner === 'string' || typeof inner === 'object')
+  ) {
     return Buffer.from(inner, encodingOrOffset, length);
   }
   if (value.length !== undefined || ArrayBuffer.isView(value)) {
@@ -87,10 +95,12 @@ Object.assign(Buffer, {
   /** @type {(value: unknown, encodingOrOffset?: string | number, length?: number) => Buffer} */
   from(value, encodingOrOffset, length) {
     if (typeof value === 'string') {
-      const name = typeof encodingOrOffset === 'string' && encodingOrOffset ? encodingOrOffset : undefined;
+      const name =
+        typeof encodingOrOffset === 'string' && encodingOrOffset ? encodingOrOffset : undefined;
       return wrap(encodings.named(name).encode(value));
     }
-    const made = typeof value === 'object' && value !== null && fromObject(value, encodingOrOffset, length);
+    const made =
+      typeof value === 'object' && value !== null && fromObject(value, encodingOrOffset, length);
     if (made) return made;
     const expected = ['string', 'Buffer', 'ArrayBuffer', 'Array', 'an Array-like Object'];
     throw errors().invalidType('first argument', expected, value);
@@ -107,7 +117,7 @@ Object.assign(Buffer, {
 
   /** @type {(size: number, filler?: unknown, encoding?: string) => Buffer} */
   alloc: (size, filler, encoding) =>
-    (filler ? allocate(size).fill(filler, 0, Math.trunc(size), encoding) : allocate(size)),
+    filler ? allocate(size).fill(filler, 0, Math.trunc(size), encoding) : allocate(size),
 
   /** @type {(size: number) => Buffer} */
   allocUnsafe: (size) => allocate(size),
@@ -125,9 +135,14 @@ Object.assign(Buffer, {
   /** @type {(list: Uint8Array[], length?: number) => Buffer} */
   concat(list, length) {
     if (!Array.isArray(list)) throw errors().invalidType('list', 'Array', list);
-    const total = list.reduce((sum, item, index) =>
-      sum + (isBytes(item) ? item : checkBytes(item, `list[${index}]`)).length, 0);
-    const whole = new Bytes(length === undefined || list.length === 0 ? total : validate.integer(length, 'length'));
+    const total = list.reduce(
+      (sum, item, index) =>
+        sum + (isBytes(item) ? item : checkBytes(item, `list[${index}]`)).length,
+      0,
+    );
+    const whole = new Bytes(
+      length === undefined || list.length === 0 ? total : validate.integer(length, 'length'),
+    );
     let offset = 0;
     for (const item of list) {
       const count = Math.min(item.length, whole.length - offset);
@@ -139,7 +154,8 @@ Object.assign(Buffer, {
 
   /** @type {(value: string | ArrayBuffer | ArrayBufferView, encoding?: string) => number} */
   byteLength(value, encoding) {
-    if (typeof value === 'string') return (encodings.find(encoding ?? 'utf8') ?? encodings.utf8).lengthOf(value);
+    if (typeof value === 'string')
+      return (encodings.find(encoding ?? 'utf8') ?? encodings.utf8).lengthOf(value);
     if (ArrayBuffer.isView(value) || isArrayBuffer(value)) return value.byteLength;
     throw errors().invalidType('string', ['string', 'Buffer', 'ArrayBuffer'], value);
   },
@@ -152,7 +168,8 @@ function search(bytes, value, offset, encoding, isBackwards) {
   let wanted = value;
   if (typeof value === 'number') wanted = Uint8Array.of(value);
   else if (typeof value === 'string') wanted = encodings.named(encoding).encode(value);
-  else if (!isBytes(value)) throw errors().invalidType('value', ['number', 'string', 'Buffer', 'Uint8Array'], value);
+  else if (!isBytes(value))
+    throw errors().invalidType('value', ['number', 'string', 'Buffer', 'Uint8Array'], value);
   if (from < 0 && isBackwards && wanted.length > 0) return -1;
   return text.search(bytes, wanted, clamp(from, bytes.length), isBackwards) ?? -1;
 }
@@ -174,7 +191,8 @@ const methods = {
   /** @type {(string: string, offset?: number | string, length?: number | string, encoding?: string) => number} */
   write(string, offset = 0, length = this.length, encoding = undefined) {
     if (typeof offset === 'string') return methods.write.call(this, string, 0, this.length, offset);
-    if (typeof length === 'string') return methods.write.call(this, string, offset, this.length, length);
+    if (typeof length === 'string')
+      return methods.write.call(this, string, offset, this.length, length);
     validate.integer(offset, 'offset', 0, this.length);
     const room = Math.min(validate.integer(length, 'length', 0, this.length), this.length - offset);
     const chosen = encodings.named(encoding || undefined);
@@ -193,7 +211,10 @@ const methods = {
     validate.integer(end, 'end', 0, this.length);
     const isPattern = (typeof value === 'string' && value !== '') || ArrayBuffer.isView(value);
     if (!isPattern || start >= end) return fill.call(this, isPattern ? 0 : value, start, end);
-    const pattern = typeof value === 'string' ? encodings.named(encoding ?? undefined).encode(value) : wrap(value);
+    const pattern =
+      typeof value === 'string'
+        ? encodings.named(encoding ?? undefined).encode(value)
+        : wrap(value);
     if (pattern.length === 0) throw errors().invalidValue('value', value);
     set.call(this, pattern.subarray(0, end - start), start);
     for (let done = pattern.length; start + done < end; done *= 2) {
@@ -207,7 +228,11 @@ const methods = {
     if (!ArrayBuffer.isView(target)) checkBytes(target, 'target');
     const to = copyIndex(targetStart, 'targetStart');
     const from = copyIndex(start, 'sourceStart', this.length);
-    const count = Math.min(copyIndex(end, 'sourceEnd') - from, this.length - from, target.byteLength - to);
+    const count = Math.min(
+      copyIndex(end, 'sourceEnd') - from,
+      this.length - from,
+      target.byteLength - to,
+    );
     if (count <= 0) return 0;
     set.call(isBytes(target) ? target : wrap(target), part(this, from, from + count), to);
     return count;
@@ -215,7 +240,9 @@ const methods = {
 
   /** @type {(other: Uint8Array) => boolean} */
   equals(other) {
-    return checkBytes(other, 'otherBuffer').length === this.length && text.compare(this, other) === 0;
+    return (
+      checkBytes(other, 'otherBuffer').length === this.length && text.compare(this, other) === 0
+    );
   },
 
   /** @type {(other: Uint8Array, otherStart?: number, otherEnd?: number, start?: number, end?: number) => number} */
@@ -262,7 +289,8 @@ const methods = {
     const shown = part(this, 0, Math.min(this.length, settings.inspectedBytes));
     const rest = this.length - shown.length;
     const { inspect } = require('internal/inspect/inspect');
-    const properties = binding('engine').namedKeys(this)
+    const properties = binding('engine')
+      .namedKeys(this)
       .filter((key) => Object.prototype.propertyIsEnumerable.call(this, key))
       .map((key) => `${String(key)}: ${inspect(this[key], { ...options, breakLength: Infinity })}`);
     const more = rest > 0 ? ` ... ${rest} more byte${rest > 1 ? 's' : ''}` : '';
@@ -275,6 +303,16 @@ Object.assign(Buffer.prototype, methods, require('internal/buffer/numbers'), {
   toLocaleString: methods.toString,
   [Symbol.for('nodejs.util.inspect.custom')]: methods.inspect,
 });
+
+for (const [alias, name] of [
+  ['parent', 'buffer'],
+  ['offset', 'byteOffset'],
+]) {
+  function get() {
+    return this instanceof Bytes ? this[name] : undefined;
+  }
+  Object.defineProperty(Buffer.prototype, alias, { get });
+}
 
 // Undocumented, but libraries call them for speed.
 for (const name of ['ascii', 'base64', 'base64url', 'hex', 'latin1', 'ucs2', 'utf8']) {

@@ -15,8 +15,10 @@ const { toBase64, toHex } = Uint8Array.prototype;
 
 function fromBase64(string) {
   const end = string.indexOf('=');
-  const digits = (end < 0 ? string : string.slice(0, end))
-    .replace(/[^A-Za-z0-9+/]/g, (other) => ({ '-': '+', _: '/' })[other] ?? '');
+  const digits = (end < 0 ? string : string.slice(0, end)).replace(
+    /[^A-Za-z0-9+/]/g,
+    (other) => ({ '-': '+', _: '/' })[other] ?? '',
+  );
   return Uint8Array.fromBase64(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
 }
 
@@ -25,15 +27,22 @@ function fromHex(string) {
   return Uint8Array.fromHex(string.slice(0, (end < 0 ? string.length : end) & ~1));
 }
 
-const base64Length = (string) => ((string.length - /=?=?$/.exec(string.slice(-2))[0].length) * 3) >>> 2;
+const base64Length = (string) =>
+  ((string.length - /=?=?$/.exec(string.slice(-2))[0].length) * 3) >>> 2;
 const unitCount = (string) => string.length;
 const encoding = (name, encode, decode, lengthOf) => ({ name, encode, decode, lengthOf });
 
 const utf8 = encoding('utf8', text.encodeUtf8, text.decodeUtf8, text.utf8Length);
-const utf16 = encoding('utf16le', text.encodeUtf16, text.decodeUtf16, (string) => 2 * string.length);
+const utf16 = encoding(
+  'utf16le',
+  text.encodeUtf16,
+  text.decodeUtf16,
+  (string) => 2 * string.length,
+);
 const latin1 = encoding('latin1', text.encodeLatin1, text.decodeLatin1, unitCount);
 const decodeAscii = (bytes) => text.decodeLatin1(new Uint8Array(bytes).map((byte) => byte & 0x7f));
-const decodeBase64Url = (bytes) => toBase64.call(bytes, { alphabet: 'base64url', omitPadding: true });
+const decodeBase64Url = (bytes) =>
+  toBase64.call(bytes, { alphabet: 'base64url', omitPadding: true });
 
 const ENCODINGS = new Map([
   ['utf8', utf8],
@@ -45,7 +54,15 @@ const ENCODINGS = new Map([
   ['latin1', latin1],
   ['binary', latin1],
   ['ascii', encoding('ascii', text.encodeLatin1, decodeAscii, unitCount)],
-  ['hex', encoding('hex', fromHex, (bytes) => toHex.call(bytes), (string) => string.length >>> 1)],
+  [
+    'hex',
+    encoding(
+      'hex',
+      fromHex,
+      (bytes) => toHex.call(bytes),
+      (string) => string.length >>> 1,
+    ),
+  ],
   ['base64', encoding('base64', fromBase64, (bytes) => toBase64.call(bytes), base64Length)],
   ['base64url', encoding('base64url', fromBase64, decodeBase64Url, base64Length)],
 ]);

@@ -7,7 +7,8 @@ const scratch = new DataView(new ArrayBuffer(8));
 const scratchBytes = new Uint8Array(scratch.buffer);
 
 function checkOffset(buffer, offset, size) {
-  if (typeof offset === 'number' && buffer[offset] !== undefined && offset + size <= buffer.length) return;
+  if (typeof offset === 'number' && buffer[offset] !== undefined && offset + size <= buffer.length)
+    return;
   if (Math.floor(validate.number(offset, 'offset')) !== offset) {
     throw errors().outOfRange('offset', 'an integer', offset);
   }
@@ -30,7 +31,8 @@ function integers(size, isSigned, isLittle) {
   function read(offset = 0) {
     checkOffset(this, offset, size);
     let value = 0;
-    for (let index = 0; index < size; index++) value = value * 256 + this[offset + top + step * index];
+    for (let index = 0; index < size; index++)
+      value = value * 256 + this[offset + top + step * index];
     return value > most ? value - limit : value;
   }
   function write(value, offset = 0) {
@@ -88,18 +90,30 @@ function add(name, pair) {
   }
 }
 
-for (const [kind, isSigned] of [['Int', true], ['UInt', false]]) {
+for (const [kind, isSigned] of [
+  ['Int', true],
+  ['UInt', false],
+]) {
   const [least, most] = isSigned ? [-(2n ** 63n), 2n ** 63n - 1n] : [0n, 2n ** 64n - 1n];
   const check = (value) => checkRange(value, least, most, 8);
   add(`${kind}8`, integers(1, isSigned, true));
-  for (const [order, isLittle] of [['LE', true], ['BE', false]]) {
+  for (const [order, isLittle] of [
+    ['LE', true],
+    ['BE', false],
+  ]) {
     add(kind + order, anySize(isSigned, isLittle));
     add(`${kind}16${order}`, integers(2, isSigned, isLittle));
     add(`${kind}32${order}`, integers(4, isSigned, isLittle));
-    add(`Big${kind}64${order}`, throughView(isSigned ? 'BigInt64' : 'BigUint64', 8, isLittle, check));
+    add(
+      `Big${kind}64${order}`,
+      throughView(isSigned ? 'BigInt64' : 'BigUint64', 8, isLittle, check),
+    );
   }
 }
-for (const [order, isLittle] of [['LE', true], ['BE', false]]) {
+for (const [order, isLittle] of [
+  ['LE', true],
+  ['BE', false],
+]) {
   add(`Float${order}`, throughView('Float32', 4, isLittle));
   add(`Double${order}`, throughView('Float64', 8, isLittle));
 }

@@ -12,7 +12,8 @@ function connect(owner, descriptor) {
   const socket = new Socket(descriptor, { encoding: 'utf8', allowHalfOpen: false });
   const unheard = [];
   const emitUnheard = () => {
-    while (unheard.length > 0 && owner.listenerCount('message') > 0) owner.emit('message', unheard.shift());
+    while (unheard.length > 0 && owner.listenerCount('message') > 0)
+      owner.emit('message', unheard.shift());
   };
   let partial = '';
   socket.on('data', (text) => {
@@ -23,10 +24,12 @@ function connect(owner, descriptor) {
     emitUnheard();
   });
   // A write fails only if the other side has gone, and `close` follows.
-  socket.on('error', () => {}).on('close', () => {
-    Object.assign(owner, { connected: false, channel: null });
-    owner.emit('disconnect');
-  });
+  socket
+    .on('error', () => {})
+    .on('close', () => {
+      Object.assign(owner, { connected: false, channel: null });
+      owner.emit('disconnect');
+    });
   owner.on('newListener', (name) => name === 'message' && nextTick(emitUnheard));
 
   Object.assign(owner, {
@@ -37,14 +40,22 @@ function connect(owner, descriptor) {
     send(message, ...rest) {
       const callback = rest.find((value) => typeof value === 'function');
       const line = JSON.stringify(message);
-      if (line === undefined) throw invalidType('message', ['string', 'object', 'number', 'boolean'], message);
+      if (line === undefined)
+        throw invalidType('message', ['string', 'object', 'number', 'boolean'], message);
       if (owner.connected) return socket.write(`${line}\n`, callback);
-      nextTick(callback ?? ((error) => owner.emit('error', error)), coded(Error, 'ERR_IPC_CHANNEL_CLOSED', 'Channel closed'));
+      nextTick(
+        callback ?? ((error) => owner.emit('error', error)),
+        coded(Error, 'ERR_IPC_CHANNEL_CLOSED', 'Channel closed'),
+      );
       return false;
     },
 
     disconnect() {
-      if (!owner.connected) return void owner.emit('error', coded(Error, 'ERR_IPC_DISCONNECTED', 'IPC channel is already disconnected'));
+      if (!owner.connected)
+        return void owner.emit(
+          'error',
+          coded(Error, 'ERR_IPC_DISCONNECTED', 'IPC channel is already disconnected'),
+        );
       owner.connected = false;
       socket.end(() => socket.destroy());
     },
@@ -59,8 +70,12 @@ function connect(owner, descriptor) {
 function joinParent(process) {
   const socket = connect(process, Number(process.env.NODE_CHANNEL_FD)).unref();
   delete process.env.NODE_CHANNEL_FD;
-  const isListening = () => process.listenerCount('message') + process.listenerCount('disconnect') > 0;
-  process.on('newListener', (name) => (name === 'message' || name === 'disconnect') && socket.ref());
+  const isListening = () =>
+    process.listenerCount('message') + process.listenerCount('disconnect') > 0;
+  process.on(
+    'newListener',
+    (name) => (name === 'message' || name === 'disconnect') && socket.ref(),
+  );
   process.on('removeListener', () => isListening() || socket.unref());
 }
 

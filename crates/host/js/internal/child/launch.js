@@ -23,9 +23,13 @@ function planOf(file, words, given) {
     if (typeof words !== 'object') throw invalidType('args', 'object', words);
     return planOf(file, [], words);
   }
-  if (checkText(validate.string(file, 'file'), 'file') === '') throw invalidValue('file', file, 'cannot be empty');
+  if (checkText(validate.string(file, 'file'), 'file') === '')
+    throw invalidValue('file', file, 'cannot be empty');
   const options = given === undefined ? {} : validate.object(given, 'options');
-  const plain = [file, ...(words ?? []).map((word, index) => checkText(`${word}`, `args[${index}]`))];
+  const plain = [
+    file,
+    ...(words ?? []).map((word, index) => checkText(`${word}`, `args[${index}]`)),
+  ];
   const shell = options.shell === true ? '/bin/sh' : options.shell;
   const [program, ...args] = shell ? [shell, '-c', plain.join(' ')] : plain;
   const env = [];
@@ -42,8 +46,11 @@ function planOf(file, words, given) {
     cwd: isUrl(options.cwd) ? pathOfObject(options.cwd) : options.cwd || undefined,
     detached: Boolean(options.detached),
     env,
-    stdio: Array.from({ length: Math.max(3, Array.isArray(stdio) ? stdio.length : 0) }, (_, index) =>
-      (Array.isArray(stdio) ? (stdio[index] ?? (index < 3 ? 'pipe' : 'ignore')) : stdio)),
+    stdio: Array.from(
+      { length: Math.max(3, Array.isArray(stdio) ? stdio.length : 0) },
+      (_, index) =>
+        Array.isArray(stdio) ? (stdio[index] ?? (index < 3 ? 'pipe' : 'ignore')) : stdio,
+    ),
   };
 }
 
@@ -59,19 +66,30 @@ function existingDescriptor(choice, index) {
  * @type {(plan: object) => { ends: (number | undefined)[], error?: Error, pid?: number, endPipe?: number }}
  */
 function launch(plan) {
-  const shared = plan.stdio.map((choice, index) => (PIPED.includes(choice) ? undefined : existingDescriptor(choice, index)));
-  const pairs = plan.stdio.map((choice) => (PIPED.includes(choice) ? check(binding('io').channel(), 'socketpair') : []));
+  const shared = plan.stdio.map((choice, index) =>
+    PIPED.includes(choice) ? undefined : existingDescriptor(choice, index),
+  );
+  const pairs = plan.stdio.map((choice) =>
+    PIPED.includes(choice) ? check(binding('io').channel(), 'socketpair') : [],
+  );
   const files = pairs.map(([, theirs], index) => theirs ?? shared[index]);
-  const channel = plan.stdio.includes('ipc') ? [['NODE_CHANNEL_FD', `${plan.stdio.indexOf('ipc')}`]] : [];
+  const channel = plan.stdio.includes('ipc')
+    ? [['NODE_CHANNEL_FD', `${plan.stdio.indexOf('ipc')}`]]
+    : [];
   const started = binding('child').spawn({ ...plan, env: [...plan.env, ...channel], files });
   for (const [, theirs] of pairs) if (theirs !== undefined) fs.close(theirs);
   const ends = pairs.map(([ours]) => ours);
-  return typeof started === 'number' ? { ends, error: started } : { ends, pid: started[0], endPipe: started[1] };
+  return typeof started === 'number'
+    ? { ends, error: started }
+    : { ends, pid: started[0], endPipe: started[1] };
 }
 
 /** @type {(errno: number, syscall: string, plan: object) => Error} */
 const launchError = (errno, syscall, plan) =>
-  Object.assign(callError(errno, `${syscall} ${plan.file}`), { path: plan.file, spawnargs: plan.args });
+  Object.assign(callError(errno, `${syscall} ${plan.file}`), {
+    path: plan.file,
+    spawnargs: plan.args,
+  });
 
 /**
  * Gives the status and the name of the signal, of which one is null.

@@ -17,9 +17,12 @@ module.exports = class ChildProcess extends EventEmitter {
   spawn(plan) {
     const { ends, error, pid, endPipe } = launch(plan);
     Object.assign(this, { spawnfile: plan.file, spawnargs: [plan.argv0, ...plan.args], pid });
-    this.stdio = ends.map((descriptor, index) => this.#attach(descriptor, index, plan.stdio[index] === 'ipc'));
+    this.stdio = ends.map((descriptor, index) =>
+      this.#attach(descriptor, index, plan.stdio[index] === 'ipc'),
+    );
     [this.stdin, this.stdout, this.stderr] = this.stdio;
-    if (error) return nextTick(() => this.#finish([error, null], launchError(error, 'spawn', plan)));
+    if (error)
+      return nextTick(() => this.#finish([error, null], launchError(error, 'spawn', plan)));
     nextTick(() => this.emit('spawn'));
     this.#ending = new Watcher(endPipe, false, () => {
       this.#ending.cancel();
@@ -33,7 +36,11 @@ module.exports = class ChildProcess extends EventEmitter {
     if (descriptor === undefined) return null;
     const socket = isChannel
       ? require('internal/child/channel').connect(this, descriptor)
-      : new Socket(descriptor, { readable: index !== 0, writable: index === 0 || index > 2, allowHalfOpen: false });
+      : new Socket(descriptor, {
+          readable: index !== 0,
+          writable: index === 0 || index > 2,
+          allowHalfOpen: false,
+        });
     if (index > 0) {
       this.#open++;
       socket.on('close', () => this.#release());
@@ -45,7 +52,11 @@ module.exports = class ChildProcess extends EventEmitter {
     [this.exitCode, this.signalCode] = ending;
     this.stdin?.destroy();
     // Output that nothing reads would never end.
-    deliverLater(() => this.stdio.forEach((stream) => stream?.readable && stream.readableFlowing === null && stream.resume()));
+    deliverLater(() =>
+      this.stdio.forEach(
+        (stream) => stream?.readable && stream.readableFlowing === null && stream.resume(),
+      ),
+    );
     if (error) this.emit('error', error);
     else this.emit('exit', ...ending);
     this.#release();
@@ -58,7 +69,8 @@ module.exports = class ChildProcess extends EventEmitter {
   /** @type {(signal?: string | number) => boolean} */
   kill(signal = 'SIGTERM') {
     const number = signal === 0 ? 0 : require('internal/process/signals').numberOf(signal);
-    const isSent = this.#ending !== undefined && binding('process').kill(this.pid, number) === undefined;
+    const isSent =
+      this.#ending !== undefined && binding('process').kill(this.pid, number) === undefined;
     this.killed ||= isSent;
     return isSent;
   }

@@ -9,7 +9,8 @@ const MOST = 2 ** 31 - 1;
 /** Joins blocks, which are numbered from 1, until there are enough bytes. */
 function expand(length, blockAt) {
   const blocks = [];
-  while (blocks.length * (blocks[0]?.length ?? 0) < length) blocks.push(blockAt(blocks.length + 1, blocks.at(-1)));
+  while (blocks.length * (blocks[0]?.length ?? 0) < length)
+    blocks.push(blockAt(blocks.length + 1, blocks.at(-1)));
   return Buffer.concat(blocks, length);
 }
 
@@ -34,6 +35,9 @@ exports.pbkdf2 = (password, salt, rounds, length, algorithm) => {
 exports.hkdf = (algorithm, key, salt, info, length) => {
   const extracted = signerOf(algorithm, bytesOf(salt, 'salt'))(bytesOf(key, 'ikm'));
   const sign = signerOf(algorithm, extracted);
-  return expand(validate.integer(length, 'length', 0, 255 * extracted.length), (number, last = Buffer.alloc(0)) =>
-    sign(Buffer.concat([last, bytesOf(info, 'info'), Buffer.of(number)]))).buffer;
+  return expand(
+    validate.integer(length, 'length', 0, 255 * extracted.length),
+    (number, last = Buffer.alloc(0)) =>
+      sign(Buffer.concat([last, bytesOf(info, 'info'), Buffer.of(number)])),
+  ).buffer;
 };

@@ -7,11 +7,17 @@ const native = binding('crypto');
 const BLOCK_SIZES = new Map(native.algorithms);
 
 /** OpenSSL's other spellings, such as `SHA-256` and `RSA-SHA256`, name the same. */
-const canonical = (name) => name.toLowerCase().replace(/^rsa-/, '').replace(/^sha2?-/, 'sha').replace('/', '-');
+const canonical = (name) =>
+  name
+    .toLowerCase()
+    .replace(/^rsa-/, '')
+    .replace(/^sha2?-/, 'sha')
+    .replace('/', '-');
 
 /** @type {(data: string | ArrayBuffer | ArrayBufferView, name: string, encoding?: string) => Buffer} */
 function bytesOf(data, name, encoding) {
-  if (typeof data === 'string') return Buffer.from(data, Buffer.isEncoding(encoding) ? encoding : 'utf8');
+  if (typeof data === 'string')
+    return Buffer.from(data, Buffer.isEncoding(encoding) ? encoding : 'utf8');
   if (ArrayBuffer.isView(data)) return wrap(data);
   if (name !== 'data' && isArrayBuffer(data)) return Buffer.from(data);
   throw invalidType(name, ['string', 'Buffer', 'TypedArray', 'DataView'], data);
@@ -36,7 +42,10 @@ class Digest extends Transform {
 
   /** @type {(data: string | ArrayBufferView, encoding?: string) => this} */
   update(data, encoding) {
-    this.#advance('update', typeof data === 'string' && !encoding ? data : bytesOf(data, 'data', encoding));
+    this.#advance(
+      'update',
+      typeof data === 'string' && !encoding ? data : bytesOf(data, 'data', encoding),
+    );
     return this;
   }
 
@@ -49,7 +58,11 @@ class Digest extends Transform {
 
   /** @type {(options?: object) => Hash} */
   copy(options) {
-    return Reflect.construct(Digest, [this.#advance('copy'), this.#finish, options], this.constructor);
+    return Reflect.construct(
+      Digest,
+      [this.#advance('copy'), this.#finish, options],
+      this.constructor,
+    );
   }
 
   _transform(chunk, encoding, done) {
@@ -65,7 +78,11 @@ class Digest extends Transform {
 class Hash extends Digest {
   /** @type {(algorithm: string, options?: object) => Hash} */
   constructor(algorithm, options) {
-    super(native.startHash(canonical(validate.string(algorithm, 'algorithm'))), (digest) => digest, options);
+    super(
+      native.startHash(canonical(validate.string(algorithm, 'algorithm'))),
+      (digest) => digest,
+      options,
+    );
   }
 }
 
@@ -80,12 +97,16 @@ function digestOf(hash, data) {
  */
 function keyed(algorithm, key) {
   const name = canonical(validate.string(algorithm, 'digest'));
-  if (!BLOCK_SIZES.has(name)) throw coded(TypeError, 'ERR_CRYPTO_INVALID_DIGEST', `Invalid digest: ${algorithm}`);
+  if (!BLOCK_SIZES.has(name))
+    throw coded(TypeError, 'ERR_CRYPTO_INVALID_DIGEST', `Invalid digest: ${algorithm}`);
   const block = new Uint8Array(BLOCK_SIZES.get(name));
   block.set(key.length > block.length ? digestOf(native.startHash(name), key) : key);
   const [inner, outer] = [0x36, 0x5c].map((pad) => {
     const hash = native.startHash(name);
-    hash('update', block.map((byte) => byte ^ pad));
+    hash(
+      'update',
+      block.map((byte) => byte ^ pad),
+    );
     return hash;
   });
   return [inner, (digest) => digestOf(outer('copy'), digest)];
@@ -94,7 +115,10 @@ function keyed(algorithm, key) {
 class Hmac extends Digest {
   /** @type {(algorithm: string, key: string | ArrayBuffer | ArrayBufferView, options?: object) => Hmac} */
   constructor(algorithm, key, options) {
-    super(...keyed(algorithm, bytesOf(key, 'key', options?.encoding)), options && { ...options, encoding: undefined });
+    super(
+      ...keyed(algorithm, bytesOf(key, 'key', options?.encoding)),
+      options && { ...options, encoding: undefined },
+    );
   }
 }
 

@@ -2,7 +2,16 @@
 
 const errors = require('internal/errors');
 const { isUrl, pathOfObject } = require('internal/file_url');
-const { O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY } = require('internal/fs/constants');
+const {
+  O_APPEND,
+  O_CREAT,
+  O_EXCL,
+  O_RDONLY,
+  O_RDWR,
+  O_SYNC,
+  O_TRUNC,
+  O_WRONLY,
+} = require('internal/fs/constants');
 const validate = require('internal/validate');
 
 /** @typedef {string | Uint8Array | URL} Path */
@@ -29,10 +38,14 @@ const descriptorOf = (descriptor) => validate.integer(descriptor, 'fd', 0, 2 ** 
 function flagsOf(flags) {
   if (typeof flags === 'number') return flags >>> 0;
   const letters = flags ?? 'r';
-  if (!/^(?:rs?|sr|[wa]x?|x[wa]|as|sa)\+?$/.test(letters)) throw errors.invalidValue('flags', flags);
+  if (!/^(?:rs?|sr|[wa]x?|x[wa]|as|sa)\+?$/.test(letters))
+    throw errors.invalidValue('flags', flags);
   const opening = OPENING[/[rwa]/.exec(letters)[0]];
-  return (letters.endsWith('+') ? (opening & ~O_WRONLY) | O_RDWR : opening) |
-    (letters.includes('x') ? O_EXCL : 0) | (letters.includes('s') ? O_SYNC : 0);
+  return (
+    (letters.endsWith('+') ? (opening & ~O_WRONLY) | O_RDWR : opening) |
+    (letters.includes('x') ? O_EXCL : 0) |
+    (letters.includes('s') ? O_SYNC : 0)
+  );
 }
 
 /** @type {(mode: string | number | undefined, name: string, fallback?: number) => number} */
@@ -69,7 +82,10 @@ function decode(bytes, encoding) {
 
 /** @type {(data: string | ArrayBufferView, encoding?: string, name?: string) => Uint8Array} */
 function bytesOf(data, encoding, name = 'data') {
-  if (typeof data === 'string') return require('internal/buffer/encodings').named(encoding || undefined).encode(data);
+  if (typeof data === 'string')
+    return require('internal/buffer/encodings')
+      .named(encoding || undefined)
+      .encode(data);
   if (ArrayBuffer.isView(data)) return data;
   throw errors.invalidType(name, ['string', 'Buffer', 'TypedArray', 'DataView'], data);
 }
@@ -82,4 +98,14 @@ function secondsOf(time) {
   throw errors.invalidType('time', ['Date', 'a number of seconds'], time);
 }
 
-module.exports = { bytesOf, decode, descriptorOf, flagsOf, isUtf8, modeOf, optionsOf, pathOf, secondsOf };
+module.exports = {
+  bytesOf,
+  decode,
+  descriptorOf,
+  flagsOf,
+  isUtf8,
+  modeOf,
+  optionsOf,
+  pathOf,
+  secondsOf,
+};

@@ -11,10 +11,18 @@ function checkPair(from, to, source, target) {
     throw coded(Error, 'ERR_FS_CP_EINVAL', `src and dest cannot be the same ${to}`);
   }
   if (target && source.isDirectory() && !target.isDirectory()) {
-    throw coded(Error, 'ERR_FS_CP_DIR_TO_NON_DIR', `Cannot overwrite non-directory ${to} with directory ${from}`);
+    throw coded(
+      Error,
+      'ERR_FS_CP_DIR_TO_NON_DIR',
+      `Cannot overwrite non-directory ${to} with directory ${from}`,
+    );
   }
   if (target && !source.isDirectory() && target.isDirectory()) {
-    throw coded(Error, 'ERR_FS_CP_NON_DIR_TO_DIR', `Cannot overwrite directory ${to} with non-directory ${from}`);
+    throw coded(
+      Error,
+      'ERR_FS_CP_NON_DIR_TO_DIR',
+      `Cannot overwrite directory ${to} with non-directory ${from}`,
+    );
   }
   if (source.isDirectory() && paths.resolve(to).startsWith(`${paths.resolve(from)}/`)) {
     throw coded(Error, 'ERR_FS_CP_EINVAL', `Cannot copy ${from} to a subdirectory of self ${to}`);
@@ -24,7 +32,11 @@ function checkPair(from, to, source, target) {
 function copyLeaf(from, to, source, target, options) {
   if (target && !options.force) {
     if (!options.errorOnExist) return;
-    throw coded(Error, 'ERR_FS_CP_EEXIST', `Target already exists: cp returned EEXIST (${to} already exists)`);
+    throw coded(
+      Error,
+      'ERR_FS_CP_EEXIST',
+      `Target already exists: cp returned EEXIST (${to} already exists)`,
+    );
   }
   if (target) files.unlink(to);
   if (source.isSymbolicLink()) {
@@ -42,11 +54,16 @@ function* copyEach(from, to, options) {
   const [source, target] = [stat(from), stat(to, { throwIfNoEntry: false })];
   checkPair(from, to, source, target);
   if (source.isDirectory() && !options.recursive) {
-    throw coded(Error, 'ERR_FS_EISDIR', `Recursive option not enabled, cannot copy a directory: ${from}`);
+    throw coded(
+      Error,
+      'ERR_FS_EISDIR',
+      `Recursive option not enabled, cannot copy a directory: ${from}`,
+    );
   }
   folders.mkdir(source.isDirectory() ? to : paths.dirname(to), { recursive: true });
   if (!source.isDirectory()) return copyLeaf(from, to, source, target, options);
-  for (const name of folders.readdir(from)) yield* copyEach(paths.join(from, name), paths.join(to, name), options);
+  for (const name of folders.readdir(from))
+    yield* copyEach(paths.join(from, name), paths.join(to, name), options);
   if (!target) files.chmod(to, source.mode);
 }
 

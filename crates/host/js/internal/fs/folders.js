@@ -45,7 +45,11 @@ Object.assign(exports, {
     const checked = pathOf(path);
     const { mode, recursive } = typeof options === 'object' ? { ...options } : { mode: options };
     const bits = modeOf(mode, 'mode', 0o777);
-    return check(recursive ? makeAll(`${checked}`, bits) : fs.mkdir(checked, bits), 'mkdir', checked);
+    return check(
+      recursive ? makeAll(`${checked}`, bits) : fs.mkdir(checked, bits),
+      'mkdir',
+      checked,
+    );
   },
 
   /** @type {(prefix: Path, options?: string | object) => string | Buffer} */
@@ -54,7 +58,9 @@ Object.assign(exports, {
     const random = new Uint8Array(6);
     for (;;) {
       binding('crypto').fillRandom(random);
-      const path = pathOf(prefix, 'prefix') + Array.from(random, (byte) => NAME_LETTERS[byte % NAME_LETTERS.length]).join('');
+      const path =
+        pathOf(prefix, 'prefix') +
+        Array.from(random, (byte) => NAME_LETTERS[byte % NAME_LETTERS.length]).join('');
       const failure = fs.mkdir(path, 0o700);
       if (codeOf(failure) === 'EEXIST') continue;
       check(failure, 'mkdtemp', `${prefix}XXXXXX`);
@@ -73,7 +79,8 @@ Object.assign(exports, {
         const name = asBytes ? decode(raw, encoding) : raw;
         if (withFileTypes) found.push(new Dirent(name, mode, folder));
         else found.push(prefix ? prefix + name : name);
-        if (recursive && isFolder(mode)) folders.push([paths().join(`${folder}`, `${name}`), `${prefix}${name}/`]);
+        if (recursive && isFolder(mode))
+          folders.push([paths().join(`${folder}`, `${name}`), `${prefix}${name}/`]);
       }
     }
     return found;
@@ -83,7 +90,10 @@ Object.assign(exports, {
   opendir(path, options) {
     const checked = pathOf(path);
     check(fs.access(`${checked}/`, 0), 'opendir', checked);
-    return new (require('internal/fs/dir'))(checked, exports.readdir(checked, { ...optionsOf(options), withFileTypes: true }));
+    return new (require('internal/fs/dir'))(
+      checked,
+      exports.readdir(checked, { ...optionsOf(options), withFileTypes: true }),
+    );
   },
 
   /** @type {(path: Path) => void} */

@@ -5,8 +5,14 @@ const { promise } = require('internal/fs/later');
 
 /** The methods that only pass their arguments on, and the operation of each. */
 const PASSED_ON = {
-  chmod: 'fchmod', chown: 'fchown', datasync: 'fdatasync', readFile: 'readFile', stat: 'fstat',
-  sync: 'fsync', truncate: 'ftruncate', utimes: 'futimes',
+  chmod: 'fchmod',
+  chown: 'fchown',
+  datasync: 'fdatasync',
+  readFile: 'readFile',
+  stat: 'fstat',
+  sync: 'fsync',
+  truncate: 'ftruncate',
+  utimes: 'futimes',
 };
 
 /** An open file of `fs/promises`. */
@@ -40,23 +46,40 @@ module.exports = class FileHandle extends EventEmitter {
 
   /** @type {(target?: ArrayBufferView | object, ...span: unknown[]) => Promise<object>} */
   read(target, ...span) {
-    if (!ArrayBuffer.isView(target)) return this.read(target?.buffer ?? require('buffer').Buffer.alloc(16384), { ...target });
-    return this.#run('read', [target, ...span], (bytesRead) => ({ __proto__: null, bytesRead, buffer: target }));
+    if (!ArrayBuffer.isView(target))
+      return this.read(target?.buffer ?? require('buffer').Buffer.alloc(16384), { ...target });
+    return this.#run('read', [target, ...span], (bytesRead) => ({
+      __proto__: null,
+      bytesRead,
+      buffer: target,
+    }));
   }
 
   /** @type {(buffer: string | ArrayBufferView, ...span: unknown[]) => Promise<object>} */
   write(buffer, ...span) {
-    return this.#run('write', [buffer, ...span], (bytesWritten) => ({ __proto__: null, bytesWritten, buffer }));
+    return this.#run('write', [buffer, ...span], (bytesWritten) => ({
+      __proto__: null,
+      bytesWritten,
+      buffer,
+    }));
   }
 
   /** @type {(buffers: ArrayBufferView[], position?: number) => Promise<object>} */
   readv(buffers, position) {
-    return this.#run('readv', [buffers, position], (bytesRead) => ({ __proto__: null, bytesRead, buffers }));
+    return this.#run('readv', [buffers, position], (bytesRead) => ({
+      __proto__: null,
+      bytesRead,
+      buffers,
+    }));
   }
 
   /** @type {(buffers: ArrayBufferView[], position?: number) => Promise<object>} */
   writev(buffers, position) {
-    return this.#run('writev', [buffers, position], (bytesWritten) => ({ __proto__: null, bytesWritten, buffers }));
+    return this.#run('writev', [buffers, position], (bytesWritten) => ({
+      __proto__: null,
+      bytesWritten,
+      buffers,
+    }));
   }
 
   /** @type {(data: unknown, options?: string | object) => Promise<void>} */
@@ -81,7 +104,10 @@ module.exports = class FileHandle extends EventEmitter {
 
   /** @type {(options?: object) => AsyncIterable<string>} */
   readLines(options) {
-    return require('readline').createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
+    return require('readline').createInterface({
+      input: this.createReadStream(options),
+      crlfDelay: Infinity,
+    });
   }
 
   async close() {

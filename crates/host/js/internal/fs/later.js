@@ -20,6 +20,7 @@ exports.callBack = (run, callback, ...extras) => {
 };
 
 /** @type {<T>(run: () => T) => Promise<T>} */
-exports.promise = (run) => new Promise((resolve, reject) => {
-  exports.callBack(run, (error, result) => (error ? reject(error) : resolve(result)));
-});
+exports.promise = (run) =>
+  new Promise((resolve, reject) => {
+    exports.callBack(run, (error, result) => (error ? reject(error) : resolve(result)));
+  });

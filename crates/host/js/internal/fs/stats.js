@@ -50,7 +50,9 @@ class BigIntStats {
   /** @param {bigint[]} fields */
   constructor(fields) {
     setCounts(this, fields);
-    const times = TIMES.map((_, index) => fields[10 + 2 * index] * 1_000_000_000n + fields[11 + 2 * index]);
+    const times = TIMES.map(
+      (_, index) => fields[10 + 2 * index] * 1_000_000_000n + fields[11 + 2 * index],
+    );
     TIMES.forEach((name, index) => (this[`${name}Ms`] = times[index] / 1_000_000n));
     TIMES.forEach((name, index) => (this[`${name}Ns`] = times[index]));
   }
@@ -60,7 +62,12 @@ for (const Class of [Stats, BigIntStats]) {
   addKindTests(Class, (stats) => Number(stats.mode));
   for (const name of TIMES) {
     const keep = (stats, value) =>
-      Object.defineProperty(stats, name, { value, writable: true, enumerable: true, configurable: true })[name];
+      Object.defineProperty(stats, name, {
+        value,
+        writable: true,
+        enumerable: true,
+        configurable: true,
+      })[name];
     Object.defineProperty(Class.prototype, name, {
       get() {
         return keep(this, new Date(Math.round(Number(this[`${name}Ms`]))));
@@ -90,6 +97,7 @@ class Dirent {
 }
 
 /** @type {(fields: (number | bigint)[], asBigInts?: boolean) => Stats | BigIntStats} */
-const statsFrom = (fields, asBigInts) => (asBigInts ? new BigIntStats(fields.map(BigInt)) : new Stats(fields.map(Number)));
+const statsFrom = (fields, asBigInts) =>
+  asBigInts ? new BigIntStats(fields.map(BigInt)) : new Stats(fields.map(Number));
 
 module.exports = { Dirent, Stats, statsFrom };

@@ -53,7 +53,10 @@ const shared = {
 function inherit(Class, Base, methods) {
   Object.setPrototypeOf(Class, Base);
   Object.setPrototypeOf(Class.prototype, Base.prototype);
-  Object.assign(Object.defineProperties(Class.prototype, Object.getOwnPropertyDescriptors(shared)), methods);
+  Object.assign(
+    Object.defineProperties(Class.prototype, Object.getOwnPropertyDescriptors(shared)),
+    methods,
+  );
   return Class;
 }
 
@@ -74,12 +77,19 @@ exports.ReadStream = inherit(ReadStream, Readable, {
   _read(size) {
     const count = Math.min(size, this.end + 1 - (this.pos ?? this.bytesRead));
     if (count <= 0) return void this.push(null);
-    this[SYSTEM].read(this.fd, Buffer.alloc(count), 0, count, this.pos, (error, bytesRead, buffer) => {
-      if (error) return void this.destroy(error);
-      if (this.pos !== undefined) this.pos += bytesRead;
-      this.bytesRead += bytesRead;
-      this.push(bytesRead > 0 ? Buffer.from(buffer.subarray(0, bytesRead)) : null);
-    });
+    this[SYSTEM].read(
+      this.fd,
+      Buffer.alloc(count),
+      0,
+      count,
+      this.pos,
+      (error, bytesRead, buffer) => {
+        if (error) return void this.destroy(error);
+        if (this.pos !== undefined) this.pos += bytesRead;
+        this.bytesRead += bytesRead;
+        this.push(bytesRead > 0 ? Buffer.from(buffer.subarray(0, bytesRead)) : null);
+      },
+    );
   },
 
   /** @type {(callback?: Function) => void} */
@@ -106,7 +116,8 @@ exports.WriteStream = inherit(WriteStream, Writable, {
       if (error) return done(error);
       if (this.pos !== undefined) this.pos += count;
       this.bytesWritten += count;
-      if (count < chunk.length && !this.destroyed) this._write(chunk.subarray(count), encoding, done);
+      if (count < chunk.length && !this.destroyed)
+        this._write(chunk.subarray(count), encoding, done);
       else done();
     });
   },

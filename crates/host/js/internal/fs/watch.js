@@ -42,16 +42,21 @@ class FSWatcher extends EventEmitter {
 /** A file that is absent, or can't be read just now, has all zeroes. */
 function statOf(path) {
   const fields = binding('fs').stat(path, true);
-  return new Stats(Array.isArray(fields) ? fields.map(Number) : Array.from({ length: 18 }, () => 0));
+  return new Stats(
+    Array.isArray(fields) ? fields.map(Number) : Array.from({ length: 18 }, () => 0),
+  );
 }
 
-const hasChanged = (before, after) => ['ino', 'size', 'mtimeMs', 'ctimeMs'].some((key) => before[key] !== after[key]);
+const hasChanged = (before, after) =>
+  ['ino', 'size', 'mtimeMs', 'ctimeMs'].some((key) => before[key] !== after[key]);
 
 function survey(path, recursive) {
   const own = statOf(path);
   if (!own.isDirectory()) return new Map(own.nlink > 0 ? [[paths.basename(path), own]] : []);
   try {
-    return new Map(folders.readdir(path, { recursive }).map((name) => [name, statOf(`${path}/${name}`)]));
+    return new Map(
+      folders.readdir(path, { recursive }).map((name) => [name, statOf(`${path}/${name}`)]),
+    );
   } catch {
     // It changed while it was read, and the next look will see how.
     return undefined;
@@ -64,15 +69,19 @@ exports.watch = (target, options, listener = options) => {
   const { persistent, recursive, signal } = optionsOf(options);
   files.access(path);
   let known = survey(path, recursive) ?? new Map();
-  const watcher = new FSWatcher(() => {
-    const before = known;
-    known = survey(path, recursive) ?? before;
-    for (const name of new Set([...before.keys(), ...known.keys()])) {
-      const [was, is] = [before.get(name), known.get(name)];
-      if (was?.ino !== is?.ino) watcher.emit('change', 'rename', name);
-      else if (!is.isDirectory() && hasChanged(was, is)) watcher.emit('change', 'change', name);
-    }
-  }, WATCH_MILLISECONDS, persistent);
+  const watcher = new FSWatcher(
+    () => {
+      const before = known;
+      known = survey(path, recursive) ?? before;
+      for (const name of new Set([...before.keys(), ...known.keys()])) {
+        const [was, is] = [before.get(name), known.get(name)];
+        if (was?.ino !== is?.ino) watcher.emit('change', 'rename', name);
+        else if (!is.isDirectory() && hasChanged(was, is)) watcher.emit('change', 'change', name);
+      }
+    },
+    WATCH_MILLISECONDS,
+    persistent,
+  );
   signal?.addEventListener('abort', () => watcher.close());
   return typeof listener === 'function' ? watcher.on('change', listener) : watcher;
 };

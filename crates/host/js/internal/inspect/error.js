@@ -52,8 +52,8 @@ function withoutCauseFrames(state, frames, error) {
 module.exports = function describeError(state, error, { className, keys, prefixFor }) {
   let stack = stackOf(error);
   for (const key of state.showHidden ? [] : ['name', 'message', 'stack']) {
-    const isRepeated = keys.includes(key) && typeof error[key] === 'string' &&
-      stack.includes(error[key]);
+    const isRepeated =
+      keys.includes(key) && typeof error[key] === 'string' && stack.includes(error[key]);
     if (isRepeated) keys.splice(keys.indexOf(key), 1);
   }
   if ('cause' in error && !keys.includes('cause')) keys.push('cause');

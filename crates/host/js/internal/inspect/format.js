@@ -18,8 +18,10 @@ function hasOwnConversion(object) {
   while (holder !== null && !converts(holder)) holder = Object.getPrototypeOf(holder);
   if (holder === null) return false;
   const Class = Object.getOwnPropertyDescriptor(holder, 'constructor')?.value;
-  return typeof Class !== 'function' ||
-    !Function.prototype.toString.call(Class).endsWith('{ [native code] }');
+  return (
+    typeof Class !== 'function' ||
+    !Function.prototype.toString.call(Class).endsWith('{ [native code] }')
+  );
 }
 
 function asNumber(convert) {
@@ -32,9 +34,13 @@ function asNumber(convert) {
 const PLACEHOLDERS = {
   __proto__: null,
   s(value, options) {
-    const isShown = typeof value === 'number' || typeof value === 'bigint' ||
+    const isShown =
+      typeof value === 'number' ||
+      typeof value === 'bigint' ||
       (typeof value === 'object' && value !== null && !hasOwnConversion(value));
-    return isShown ? show(value, { ...options, depth: 0, colors: false, compact: 3 }) : String(value);
+    return isShown
+      ? show(value, { ...options, depth: 0, colors: false, compact: 3 })
+      : String(value);
   },
   d: asNumber((value) => (typeof value === 'bigint' ? value : Number(value))),
   i: asNumber((value) => (typeof value === 'bigint' ? value : parseInt(value))),
@@ -47,7 +53,8 @@ const PLACEHOLDERS = {
       throw error;
     }
   },
-  o: (value, options) => inspect(value, { ...options, showHidden: true, showProxy: true, depth: 4 }),
+  o: (value, options) =>
+    inspect(value, { ...options, showHidden: true, showProxy: true, depth: 4 }),
   O: inspect,
   c: () => '',
 };

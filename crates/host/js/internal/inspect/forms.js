@@ -26,7 +26,9 @@ function arrayEntries(state, array) {
     entries.push(state.element(array, next++));
   }
   if (next < array.length && entries.length < most) {
-    const indices = Object.keys(array).filter((key) => /^\d+$/.test(key)).map(Number);
+    const indices = Object.keys(array)
+      .filter((key) => /^\d+$/.test(key))
+      .map(Number);
     for (const index of indices.filter((each) => each >= next && each < array.length)) {
       if (index > next && entries.length < most) skipTo(index);
       if (entries.length < most) entries.push(state.element(array, next++));
@@ -46,9 +48,8 @@ function listed(state, items, size, describe) {
 }
 
 function functionForm(state, value, { type, className, tag }) {
-  const name = typeof value.name === 'string' || typeof value.name === 'symbol'
-    ? String(value.name)
-    : '';
+  const name =
+    typeof value.name === 'string' || typeof value.name === 'symbol' ? String(value.name) : '';
   const parent = Object.getPrototypeOf(value);
   const tagged = tag && tag !== className ? ` [${tag}]` : '';
   if (type === 'Class') {
@@ -76,7 +77,10 @@ function bufferForm(state, value, { type, prefixFor, isInsideView }) {
   const contents = () => {
     if (value.detached) return state.stylize('(detached)', 'special');
     const bytes = new Uint8Array(value);
-    const shown = bytes.subarray(0, state.maxArrayLength).toHex().replace(/..(?!$)/g, '$& ');
+    const shown = bytes
+      .subarray(0, state.maxArrayLength)
+      .toHex()
+      .replace(/..(?!$)/g, '$& ');
     const rest = bytes.length - state.maxArrayLength;
     const more = rest > 0 ? ` ... ${plural(rest, 'more byte')}` : '';
     return `${state.stylize('[Uint8Contents]', 'special')}: <${shown}${more}>`;

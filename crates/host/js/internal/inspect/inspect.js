@@ -108,7 +108,9 @@ class Inspection {
   string(whole, stylize) {
     const text = whole.slice(0, this.options.maxStringLength ?? Infinity);
     const rest = whole.length - text.length;
-    const isSplit = this.compact !== true && text.length > LONGEST_UNSPLIT_STRING &&
+    const isSplit =
+      this.compact !== true &&
+      text.length > LONGEST_UNSPLIT_STRING &&
       text.length > this.breakLength - this.indentation - 4;
     const lines = isSplit ? text.split(/(?<=\n)/) : [text];
     const joiner = ` +\n${' '.repeat(this.indentation + 2)}`;
@@ -121,8 +123,10 @@ class Inspection {
     if (target === null) return this.stylize('<Revoked Proxy>', 'special');
     if (!this.options.showProxy) {
       if (engine.typeOf(target) === 'Proxy') return `Proxy(${this.proxy(target, receiver)})`;
-      return this.customText(target, receiver) ??
-        `${this.stylize('Proxy(', 'special')}${this.plainObject(target)}${this.stylize(')', 'special')}`;
+      return (
+        this.customText(target, receiver) ??
+        `${this.stylize('Proxy(', 'special')}${this.plainObject(target)}${this.stylize(')', 'special')}`
+      );
     }
     if (this.isTooDeep) return this.stylize('Proxy [Array]', 'special');
     this.level++;
@@ -238,9 +242,8 @@ class Inspection {
     }
     const isTight = this.compact === true && !isOfList;
     const text = this.held(object, descriptor, isTight ? 3 : 2);
-    const gap = isTight && text.length > this.breakLength
-      ? `\n${' '.repeat(this.indentation + 3)}`
-      : ' ';
+    const gap =
+      isTight && text.length > this.breakLength ? `\n${' '.repeat(this.indentation + 3)}` : ' ';
     if (descriptor.enumerable) return `${this.key(key)}:${gap}${text}`;
     return `[${typeof key === 'symbol' ? this.key(key) : escape(key)}]:${gap}${text}`;
   }
@@ -248,7 +251,9 @@ class Inspection {
   key(key) {
     if (typeof key === 'symbol') return this.stylize(escape(key.toString()), 'symbol');
     if (key === '__proto__') return "['__proto__']";
-    return /^[a-zA-Z_]\w*$/.test(key) ? this.stylize(key, 'name') : this.stylize(quote(key), 'string');
+    return /^[a-zA-Z_]\w*$/.test(key)
+      ? this.stylize(key, 'name')
+      : this.stylize(quote(key), 'string');
   }
 
   held(object, { value, get, set }, indentation) {

@@ -49,7 +49,8 @@ function inColumns(state, entries, list) {
 function fitsOneLine(state, entries, taken, base) {
   let width = taken + entries.length;
   if (width + entries.length > state.breakLength) return false;
-  for (const entry of entries) width += (state.colors ? stripControlSequences(entry) : entry).length;
+  for (const entry of entries)
+    width += (state.colors ? stripControlSequences(entry) : entry).length;
   return width <= state.breakLength && !base.includes('\n');
 }
 
@@ -77,7 +78,9 @@ module.exports = function layOut(state, entries, form, levelsInside) {
   if (state.compact >= 1) {
     if (list !== undefined && entries.length > 6) lines = inColumns(state, entries, list);
     const taken = entries.length + state.indentation + open.length + base.length + 10;
-    const isShort = levelsInside < state.compact && lines.length === entries.length &&
+    const isShort =
+      levelsInside < state.compact &&
+      lines.length === entries.length &&
       fitsOneLine(state, lines, taken, base);
     if (isShort && !lines.some((line) => line.includes('\n'))) {
       return `${start} ${lines.join(', ')} ${close}`;

@@ -6,7 +6,8 @@ const types = require('util/types');
 
 function draw(columns) {
   const widths = columns.map(([heading, cells]) =>
-    cells.reduce((most, cell) => Math.max(most, widthOf(cell)), widthOf(heading)));
+    cells.reduce((most, cell) => Math.max(most, widthOf(cell)), widthOf(heading)),
+  );
   const rule = (left, middle, right) =>
     left + widths.map((width) => '─'.repeat(width + 2)).join(middle) + right;
   const row = (cells) => {
@@ -25,7 +26,10 @@ function draw(columns) {
 /** @type {(data: object, properties: string[] | undefined, options: object) => string} */
 module.exports = function table(data, properties, options) {
   const show = (value) => {
-    const isWide = value !== null && typeof value === 'object' && !Array.isArray(value) &&
+    const isWide =
+      value !== null &&
+      typeof value === 'object' &&
+      !Array.isArray(value) &&
       Object.keys(value).length > 2;
     const limits = { depth: isWide ? -1 : 0, maxArrayLength: 3, breakLength: Infinity };
     return inspect(value, { ...limits, ...options });

@@ -2,10 +2,11 @@
 
 /** @typedef {{ deadline: number, sequence: number, place: number }} Item */
 
-const precedes = (left, right) => (left.deadline - right.deadline || left.sequence - right.sequence) < 0;
+const precedes = (left, right) =>
+  (left.deadline - right.deadline || left.sequence - right.sequence) < 0;
 
 module.exports = class Heap {
-  #items = [];
+  #items = Object.setPrototypeOf([], null);
   #added = 0;
 
   /** @type {Item | undefined} */
@@ -21,7 +22,8 @@ module.exports = class Heap {
 
   /** @type {(item: Item) => void} */
   remove(item) {
-    const last = this.#items.pop();
+    const last = this.#items[this.#items.length - 1];
+    this.#items.length--;
     if (last !== item) this.#settle(last, item.place);
     item.place = -1;
   }

@@ -1,4 +1,5 @@
-// Chooses the next task, in the phases of Node's loop: timers, input and output, immediates.
+// Chooses the next task, in the phases of Node's loop: timers, input and output, immediates. Timers
+// and immediates use no iterator, which a program may have replaced.
 
 const context = require('internal/loop/context');
 const Heap = require('internal/loop/heap');
@@ -7,7 +8,10 @@ const Queue = require('internal/queue');
 const io = binding('io');
 const { now } = binding('process');
 
-const [BETWEEN_TURNS, TIMERS, EVENTS, IMMEDIATES] = [0, 1, 2, 3];
+const BETWEEN_TURNS = 0;
+const TIMERS = 1;
+const EVENTS = 2;
+const IMMEDIATES = 3;
 /** Waking a little late lets timers that were set together run in one turn. */
 const SLACK_MILLISECONDS = 0.2;
 
@@ -116,11 +120,21 @@ function deliverLater(callback) {
 function waitForEvents() {
   const isBusy = holds === 0 || immediates.length + started.length + finished.length > 0;
   const timeout = isBusy ? 0 : (timers.first?.deadline ?? Infinity) - now() + SLACK_MILLISECONDS;
-  const watched = watchers.size > 0 ? Array.from(watchers) : [];
-  [ready, finished] = [finished, ready];
-  for (const index of io.wait(watched.map((watcher) => watcher.interest), timeout)) {
-    ready.push(watched[index]);
+  ready = finished;
+  if (watchers.size === 0) {
+    io.wait([], timeout);
+  } else {
+    const watched = Array.from(watchers);
+    for (const index of io.wait(
+      watched.map((watcher) => watcher.interest),
+      timeout,
+    ))
+      ready.push(watched[index]);
   }
+  // The wait may have ended an `Atomics.waitAsync`, whose jobs run only after a task.
+  const pause = new Task(() => {});
+  pause.begin();
+  ready.push(pause);
 }
 
 /** Gives false if nothing is left to wait for. */
@@ -133,8 +147,10 @@ function enterNextPhase() {
   } else if (phase === TIMERS) {
     waitForEvents();
   } else if (phase === EVENTS) {
-    [started, finished] = [finished, started];
-    [ready, immediates] = [immediates, ready];
+    finished = started;
+    ready = immediates;
+    started = new Queue();
+    immediates = new Queue();
   }
   phase = phase === IMMEDIATES ? BETWEEN_TURNS : phase + 1;
   return true;

@@ -61,7 +61,8 @@ function search(folder, request, packageFolders = IN_NODE_MODULES) {
 
 function notFound(request, parent) {
   const requireStack = [];
-  for (let each = parent; each; each = parents.get(each)) requireStack.push(each.filename || each.id);
+  for (let each = parent; each; each = parents.get(each))
+    requireStack.push(each.filename || each.id);
   const trail = requireStack.length > 0 ? `\nRequire stack:\n- ${requireStack.join('\n- ')}` : '';
   const error = new Error(`Cannot find module '${request}'${trail}`);
   return Object.assign(error, { code: 'MODULE_NOT_FOUND', requireStack });
@@ -91,7 +92,8 @@ Object.assign(Module, {
   _nodeModulePaths(from) {
     const paths = [];
     for (let folder = absolute(from); folder !== '/'; folder = folderOf(folder)) {
-      if (!folder.endsWith('/node_modules') && !folder.endsWith('/')) paths.push(`${folder}/node_modules`);
+      if (!folder.endsWith('/node_modules') && !folder.endsWith('/'))
+        paths.push(`${folder}/node_modules`);
     }
     paths.push('/node_modules');
     return paths;
@@ -221,7 +223,15 @@ Object.assign(Module.prototype, {
         if (!mayBeModule) sources.compile(source, filename);
       }
     }
-    if (body) return body.call(this.exports, this.exports, requireFor(this), this, filename, folderOf(filename));
+    if (body)
+      return body.call(
+        this.exports,
+        this.exports,
+        requireFor(this),
+        this,
+        filename,
+        folderOf(filename),
+      );
     this.exports = esm().requireModule(filename, source, parents.get(this)?.filename);
   },
 });
@@ -255,9 +265,14 @@ function moduleAt(filename, id = filename) {
 }
 
 // Programs see the rest of `Module` through `module.constructor` too, and may ask for it there.
-require('internal/lazy')(Module, Object.fromEntries(
-  ['builtinModules', 'createRequire', 'isBuiltin', 'wrap', 'wrapper']
-    .map((name) => [name, () => require('module')[name]]),
-));
+require('internal/lazy')(
+  Module,
+  Object.fromEntries(
+    ['builtinModules', 'createRequire', 'isBuiltin', 'wrap', 'wrapper'].map((name) => [
+      name,
+      () => require('module')[name],
+    ]),
+  ),
+);
 
 module.exports = { Module, moduleAt, requireFor, state };

@@ -14,7 +14,8 @@ module.exports = function runFile(path) {
     binding('io').print(2, `upshift: Cannot find module ${JSON.stringify(path)}: ${cause}\n`);
     binding('process').exit(1);
   }
-  const isModule = options.has('module') || (sources.isScript(filename) && sources.isModule(filename));
+  const isModule =
+    options.has('module') || (sources.isScript(filename) && sources.isModule(filename));
   if (isModule) return require('internal/modules/esm').runMain(filename, options.has('check'));
   if (options.has('check')) sources.compile(sources.readScript(filename), filename);
   else Module._load(filename, null, true);

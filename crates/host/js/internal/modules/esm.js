@@ -49,7 +49,8 @@ function findPackage(specifier, base) {
     throw require('internal/modules/failure')(answer, particulars, importer);
   }
   const [name] = /^(?:@[^/]*\/)?[^/]*/.exec(specifier);
-  const home = cjs().Module._nodeModulePaths(folder)
+  const home = cjs()
+    .Module._nodeModulePaths(folder)
     .find((path) => fs.access(`${path}/${name}`, 0) === undefined);
   if (!home) throw notFound('package', name, base);
   return urlOf(`${home}/${specifier}${specifier === name ? '/index.js' : ''}`);
@@ -78,11 +79,14 @@ function resolve(specifier, referrer) {
   const status = fs.stat(path, true);
   if (typeof status === 'number') throw notFound('module', path, base, url);
   if ((status[1] & TYPE_BITS) === FOLDER_MODE) {
-    const message = `Directory import '${path}' is not supported resolving ES modules ` +
+    const message =
+      `Directory import '${path}' is not supported resolving ES modules ` +
       `imported from ${describe(base)}`;
     throw coded(Error, 'ERR_UNSUPPORTED_DIR_IMPORT', message, { url });
   }
-  return options.has('preserve-symlinks') ? url : urlOf(fs.realpath(path)) + url.slice(plain.length);
+  return options.has('preserve-symlinks')
+    ? url
+    : urlOf(fs.realpath(path)) + url.slice(plain.length);
 }
 
 /** The export names of a module that is made from a value, and a function that gives the values. */
@@ -168,7 +172,8 @@ function load(url, type) {
   if (url.startsWith('file:')) return loadFile(url, type);
   if (url.startsWith('data:')) return loadData(url, type);
   if (!url.startsWith('node:')) {
-    const message = 'Only URLs with a scheme in: file, data, and node are supported by the ' +
+    const message =
+      'Only URLs with a scheme in: file, data, and node are supported by the ' +
       `default ESM loader. Received protocol '${url.slice(0, url.indexOf(':') + 1)}'`;
     throw coded(Error, 'ERR_UNSUPPORTED_ESM_URL_SCHEME', message);
   }
@@ -199,7 +204,8 @@ function initializeMeta(meta, url) {
 /** @type {(filename: string, onlyChecks: boolean, source?: string) => Promise<void> | undefined} */
 function runMain(filename, onlyChecks, source) {
   mainUrl = urlOf(filename);
-  if (onlyChecks) return binding('scripts').checkModule(source ?? sources.readScript(filename), mainUrl);
+  if (onlyChecks)
+    return binding('scripts').checkModule(source ?? sources.readScript(filename), mainUrl);
   const [, , evaluate] = modules.link(mainUrl, source);
   return evaluate();
 }
@@ -214,7 +220,8 @@ async function importFrom(specifier, referrer) {
 function runNow(url, source, describeRequest) {
   const [namespace, isAsync, evaluate] = modules.link(url, source);
   if (isAsync) {
-    const message = 'require() cannot be used on an ESM graph with top-level await. ' +
+    const message =
+      'require() cannot be used on an ESM graph with top-level await. ' +
       `Use import() instead.${describeRequest()}`;
     throw coded(Error, 'ERR_REQUIRE_ASYNC_MODULE', message);
   }

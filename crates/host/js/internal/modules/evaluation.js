@@ -29,7 +29,8 @@ function classify(source, name) {
     binding('io').print(2, `upshift: --input-type must be one of ${FORMATS.join(', ')}\n`);
     host.exit(9);
   }
-  if (format) return [format.startsWith('module'), format.endsWith('typescript') ? strip() : source];
+  if (format)
+    return [format.startsWith('module'), format.endsWith('typescript') ? strip() : source];
   if (!failureOf(source)) return [false, source];
   let code = source;
   try {

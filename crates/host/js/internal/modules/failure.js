@@ -3,9 +3,10 @@
 const { coded } = require('internal/errors');
 
 const MESSAGES = {
-  ERR_PACKAGE_PATH_NOT_EXPORTED: (subpath, file) => (subpath === '.'
-    ? `No "exports" main defined in ${file}`
-    : `Package subpath '${subpath}' is not defined by "exports" in ${file}`),
+  ERR_PACKAGE_PATH_NOT_EXPORTED: (subpath, file) =>
+    subpath === '.'
+      ? `No "exports" main defined in ${file}`
+      : `Package subpath '${subpath}' is not defined by "exports" in ${file}`,
   ERR_PACKAGE_IMPORT_NOT_DEFINED: (name, file) =>
     `Package import specifier "${name}" is not defined in package ${file}`,
   ERR_INVALID_MODULE_SPECIFIER: (name, file) =>

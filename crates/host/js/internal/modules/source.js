@@ -125,6 +125,14 @@ function isModule(filename, source) {
 }
 
 module.exports = {
-  compile, declaredFormat, folderOf, isModule, isScript, isTypeScript, looksLikeModule, read,
-  readScript, scopeOf,
+  compile,
+  declaredFormat,
+  folderOf,
+  isModule,
+  isScript,
+  isTypeScript,
+  looksLikeModule,
+  read,
+  readScript,
+  scopeOf,
 };

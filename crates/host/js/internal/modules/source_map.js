@@ -29,12 +29,16 @@ function addEntries(entries, map, firstLine = 0, firstColumn = 0) {
     for (const steps of line.split(',').filter(Boolean).map(numbersOf)) {
       generatedColumn += steps[0];
       const entry = { generatedLine: firstLine + index, generatedColumn };
-      entries.push(steps.length < 4 ? entry : Object.assign(entry, {
-        originalSource: map.sources[source += steps[1]],
-        originalLine: originalLine += steps[2],
-        originalColumn: originalColumn += steps[3],
-        name: steps.length > 4 ? map.names?.[name += steps[4]] : undefined,
-      }));
+      entries.push(
+        steps.length < 4
+          ? entry
+          : Object.assign(entry, {
+              originalSource: map.sources[(source += steps[1])],
+              originalLine: (originalLine += steps[2]),
+              originalColumn: (originalColumn += steps[3]),
+              name: steps.length > 4 ? map.names?.[(name += steps[4])] : undefined,
+            }),
+      );
     }
   });
 }

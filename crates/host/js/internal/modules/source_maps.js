@@ -14,7 +14,9 @@ const shown = (url) => (url.startsWith('file:') ? pathOf(url) : url);
 
 function commentOf(source) {
   const start = source.lastIndexOf('# sourceMappingURL=');
-  return start < 0 ? undefined : /^\/[/*]# sourceMappingURL=([^\s*]+)/.exec(source.slice(start - 2))?.[1];
+  return start < 0
+    ? undefined
+    : /^\/[/*]# sourceMappingURL=([^\s*]+)/.exec(source.slice(start - 2))?.[1];
 }
 
 function load(path) {
@@ -23,9 +25,10 @@ function load(path) {
   const isInline = comment.startsWith('data:');
   const base = isInline ? urlOf(path) : resolveUrl(comment, urlOf(path));
   const data = comment.slice(comment.indexOf(',') + 1);
-  const decode = () => (comment.includes(';base64,')
-    ? require('buffer').Buffer.from(data, 'base64').toString()
-    : decodeURIComponent(data));
+  const decode = () =>
+    comment.includes(';base64,')
+      ? require('buffer').Buffer.from(data, 'base64').toString()
+      : decodeURIComponent(data);
   const payload = JSON.parse(isInline ? decode() : read(pathOf(base)));
   const root = payload.sourceRoot ? payload.sourceRoot.replace(/\/?$/, '/') : '';
   payload.sources &&= payload.sources.map((source) => resolveUrl(root + source, base));

@@ -21,8 +21,7 @@ function strip(source, filename) {
 /** @type {(source: string, filename: string) => string} */
 function stripFile(source, filename) {
   if (filename.includes('/node_modules/')) {
-    const message =
-      `Stripping types is currently unsupported for files under node_modules, for "${filename}"`;
+    const message = `Stripping types is currently unsupported for files under node_modules, for "${filename}"`;
     throw coded(Error, 'ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING', message);
   }
   return strip(source, filename);

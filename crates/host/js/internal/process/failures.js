@@ -16,7 +16,8 @@ function describe(value) {
 
 function heading(place) {
   if (!place || place[0].startsWith('node:')) return '';
-  const origin = process.sourceMapsEnabled && require('internal/modules/source_maps').originOf(...place);
+  const origin =
+    process.sourceMapsEnabled && require('internal/modules/source_maps').originOf(...place);
   return origin ? `${origin}\n\n` : place[3];
 }
 
@@ -48,8 +49,11 @@ exports.unhandled = (reason, place, promise) => {
   if (process.emit('unhandledRejection', reason, promise)) return;
   if (options.has('ignore-unhandled-promises')) return;
   if (Object(reason) === reason && Object.hasOwn(reason, 'stack')) return fail(reason, place, true);
-  const shown = typeof reason === 'string' ? reason : require('internal/inspect/inspect').inspect(reason);
-  const error = new Error(`A promise was rejected, and nothing handled it. The reason was "${shown}".`);
+  const shown =
+    typeof reason === 'string' ? reason : require('internal/inspect/inspect').inspect(reason);
+  const error = new Error(
+    `A promise was rejected, and nothing handled it. The reason was "${shown}".`,
+  );
   Object.assign(error, { name: 'UnhandledPromiseRejection', code: 'ERR_UNHANDLED_REJECTION' });
   error.stack = `${error}`;
   fail(error, undefined, true);

@@ -18,6 +18,10 @@ module.exports = class Output extends Writable {
     done(failure);
   }
 
+  destroySoon() {
+    this.end();
+  }
+
   /** The descriptor stays open, so the stream can be written to again. */
   _destroy(error, done) {
     done(error);

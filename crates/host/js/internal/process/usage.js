@@ -4,15 +4,31 @@ const validate = require('internal/validate');
 
 const host = binding('process');
 
-const FIELDS = ['userCPUTime', 'systemCPUTime', 'maxRSS', 'sharedMemorySize', 'unsharedDataSize',
-  'unsharedStackSize', 'minorPageFault', 'majorPageFault', 'swappedOut', 'fsRead', 'fsWrite',
-  'ipcSent', 'ipcReceived', 'signalsCount', 'voluntaryContextSwitches', 'involuntaryContextSwitches'];
+const FIELDS = [
+  'userCPUTime',
+  'systemCPUTime',
+  'maxRSS',
+  'sharedMemorySize',
+  'unsharedDataSize',
+  'unsharedStackSize',
+  'minorPageFault',
+  'majorPageFault',
+  'swappedOut',
+  'fsRead',
+  'fsWrite',
+  'ipcSent',
+  'ipcReceived',
+  'signalsCount',
+  'voluntaryContextSwitches',
+  'involuntaryContextSwitches',
+];
 
 const nanoseconds = () => Math.round(host.now() * 1e6);
 
 /** @type {(earlier?: [number, number]) => [number, number]} */
 function hrtime(earlier = [0, 0]) {
-  if (!Array.isArray(earlier)) throw require('internal/errors').invalidType('time', 'Array', earlier);
+  if (!Array.isArray(earlier))
+    throw require('internal/errors').invalidType('time', 'Array', earlier);
   const elapsed = nanoseconds() - earlier[0] * 1e9 - earlier[1];
   const seconds = Math.floor(elapsed / 1e9);
   return [seconds, elapsed - seconds * 1e9];
@@ -39,6 +55,7 @@ function memoryUsage() {
   const heapTotal = Math.max(committed, heapUsed);
   return { rss: memoryUsage.rss(), heapTotal, heapUsed, external, arrayBuffers: external };
 }
-memoryUsage.rss = () => require('internal/modules/source').read('/proc/self/statm').split(' ')[1] * host.pageSize();
+memoryUsage.rss = () =>
+  require('internal/modules/source').read('/proc/self/statm').split(' ')[1] * host.pageSize();
 
 module.exports = { cpuUsage, hrtime, memoryUsage, resourceUsage };

@@ -23,7 +23,8 @@ exports.emitWarning = (message, type, code) => {
   if (typeof message !== 'string' && !(message instanceof Error)) {
     throw invalidType('warning', ['Error', 'string'], message);
   }
-  const details = typeof type === 'object' ? { ...type } : { type: typeof type === 'string' && type, code };
+  const details =
+    typeof type === 'object' ? { ...type } : { type: typeof type === 'string' && type, code };
   const warning = typeof message === 'string' ? create(message, details) : message;
   if (warning.name === 'DeprecationWarning' && process.noDeprecation) return;
   process.nextTick(() => {

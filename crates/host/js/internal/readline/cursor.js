@@ -9,7 +9,8 @@ function send(stream, text, callback) {
   return true;
 }
 
-const step = (count, back, forward) => (count ? CSI + Math.abs(count) + (count < 0 ? back : forward) : '');
+const step = (count, back, forward) =>
+  count ? CSI + Math.abs(count) + (count < 0 ? back : forward) : '';
 
 module.exports = {
   /** @type {(stream: object, x: number, y?: number | Function, callback?: Function) => boolean} */
@@ -19,7 +20,8 @@ module.exports = {
   },
 
   /** @type {(stream: object, dx: number, dy: number, callback?: Function) => boolean} */
-  moveCursor: (stream, dx, dy, callback) => send(stream, step(dx, 'D', 'C') + step(dy, 'A', 'B'), callback),
+  moveCursor: (stream, dx, dy, callback) =>
+    send(stream, step(dx, 'D', 'C') + step(dy, 'A', 'B'), callback),
 
   /** @type {(stream: object, direction: number, callback?: Function) => boolean} */
   clearLine: (stream, direction, callback) =>

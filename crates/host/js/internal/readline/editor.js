@@ -17,12 +17,30 @@ const MOTIONS = {
 };
 
 const MOVING_KEYS = {
-  left: 'left', 'ctrl-b': 'left', right: 'right', 'ctrl-f': 'right', home: 'start', 'ctrl-a': 'start', end: 'end',
-  'ctrl-e': 'end', 'ctrl-left': 'wordLeft', 'meta-b': 'wordLeft', 'ctrl-right': 'wordRight', 'meta-f': 'wordRight',
+  left: 'left',
+  'ctrl-b': 'left',
+  right: 'right',
+  'ctrl-f': 'right',
+  home: 'start',
+  'ctrl-a': 'start',
+  end: 'end',
+  'ctrl-e': 'end',
+  'ctrl-left': 'wordLeft',
+  'meta-b': 'wordLeft',
+  'ctrl-right': 'wordRight',
+  'meta-f': 'wordRight',
 };
 const DELETING_KEYS = {
-  backspace: 'left', 'ctrl-h': 'left', delete: 'right', 'ctrl-d': 'right', 'ctrl-u': 'start', 'ctrl-k': 'end',
-  'ctrl-w': 'wordLeft', 'meta-backspace': 'wordLeft', 'meta-d': 'wordRight', 'ctrl-delete': 'wordRight',
+  backspace: 'left',
+  'ctrl-h': 'left',
+  delete: 'right',
+  'ctrl-d': 'right',
+  'ctrl-u': 'start',
+  'ctrl-k': 'end',
+  'ctrl-w': 'wordLeft',
+  'meta-backspace': 'wordLeft',
+  'meta-d': 'wordRight',
+  'ctrl-delete': 'wordRight',
 };
 const HISTORY_KEYS = { up: 1, 'ctrl-p': 1, down: -1, 'ctrl-n': -1 };
 
@@ -100,7 +118,9 @@ module.exports = class Editor {
   }
 
   #delete(motion) {
-    const [start, end] = [this.#owner.cursor, this.#reach(motion)].sort((left, right) => left - right);
+    const [start, end] = [this.#owner.cursor, this.#reach(motion)].sort(
+      (left, right) => left - right,
+    );
     if (motion !== 'left' && motion !== 'right') this.#cut = this.#owner.line.slice(start, end);
     this.#replace(start, end, '');
   }
@@ -109,7 +129,8 @@ module.exports = class Editor {
     const { history, historyIndex, line } = this.#owner;
     if (historyIndex < 0) this.#draft = line;
     let index = historyIndex + step;
-    while (index >= 0 && index < history.length && !history[index].startsWith(this.#draft)) index += step;
+    while (index >= 0 && index < history.length && !history[index].startsWith(this.#draft))
+      index += step;
     if (index >= history.length || index < -1) return;
     Object.assign(this.#owner, { historyIndex: index, line: history[index] ?? this.#draft });
     this.#owner.cursor = this.#owner.line.length;
@@ -121,7 +142,8 @@ module.exports = class Editor {
     const { line, history } = owner;
     this.leaveLine();
     if (line.trim() !== '' && owner.historySize > 0) {
-      if (owner.removeHistoryDuplicates && history.includes(line)) history.splice(history.indexOf(line), 1);
+      if (owner.removeHistoryDuplicates && history.includes(line))
+        history.splice(history.indexOf(line), 1);
       if (history[0] !== line) history.unshift(line);
       history.length = Math.min(history.length, owner.historySize);
       owner.emit('history', history);
@@ -136,13 +158,16 @@ module.exports = class Editor {
       const words = error ? [] : candidates.filter(Boolean);
       if (words.length === 0) return;
       const common = commonStart(words);
-      if (common.length > stem.length) return this.#replace(owner.cursor - stem.length, owner.cursor, common);
+      if (common.length > stem.length)
+        return this.#replace(owner.cursor - stem.length, owner.cursor, common);
       if (!isRepeated) return;
       const { line, cursor } = owner;
       const width = words.reduce((most, word) => Math.max(most, widthOf(word)), 0) + 2;
       const perRow = Math.max(Math.floor(Math.min(owner.columns, 240) / width), 1);
       this.leaveLine();
-      const cells = words.map((word, index) => ((index + 1) % perRow && index + 1 < words.length ? word.padEnd(width) : `${word}\r\n`));
+      const cells = words.map((word, index) =>
+        (index + 1) % perRow && index + 1 < words.length ? word.padEnd(width) : `${word}\r\n`,
+      );
       owner._writeToOutput(cells.join(''));
       Object.assign(owner, { line, cursor });
       this.redraw();
@@ -158,7 +183,8 @@ module.exports = class Editor {
     const owner = this.#owner;
     if (name === 'ctrl-c') return owner.emit('SIGINT') || owner.close();
     if (name === 'ctrl-d' && owner.line === '') return owner.close();
-    if (name === 'return' || name === 'enter') return (name === 'enter' && previous === 'return') || this.#enter();
+    if (name === 'return' || name === 'enter')
+      return (name === 'enter' && previous === 'return') || this.#enter();
     if (name === 'tab' && owner.completer) return this.#complete(previous === 'tab');
     if (name === 'ctrl-y') return this.#insert(this.#cut);
     if (name in DELETING_KEYS) return this.#delete(DELETING_KEYS[name]);
@@ -174,7 +200,8 @@ module.exports = class Editor {
     const name = `${key.ctrl ? 'ctrl-' : ''}${key.meta && !key.ctrl ? 'meta-' : ''}${key.name}`;
     const previous = this.#lastKey;
     this.#lastKey = name;
-    const isText = text && !key.ctrl && !key.meta && !['return', 'enter', 'tab', 'backspace'].includes(key.name);
+    const isText =
+      text && !key.ctrl && !key.meta && !['return', 'enter', 'tab', 'backspace'].includes(key.name);
     if (!isText) return void this.#control(name, previous);
     text.split(/\r\n?|\n/).forEach((piece, index) => {
       if (index > 0) this.#enter();

@@ -23,8 +23,18 @@ module.exports = class Interface extends EventEmitter {
   constructor(input, output, completer, terminal) {
     super();
     const options = input?.input ? input : { input, output, completer, terminal };
-    const { prompt = '> ', history = [], historySize = 30, removeHistoryDuplicates = false, crlfDelay = 100 } = options;
-    Object.assign(this, { input: options.input, output: options.output, completer: options.completer });
+    const {
+      prompt = '> ',
+      history = [],
+      historySize = 30,
+      removeHistoryDuplicates = false,
+      crlfDelay = 100,
+    } = options;
+    Object.assign(this, {
+      input: options.input,
+      output: options.output,
+      completer: options.completer,
+    });
     Object.assign(this, { history, historySize, removeHistoryDuplicates, crlfDelay });
     this.terminal = Boolean(options.terminal ?? this.output?.isTTY);
     this.#prompt = prompt;
@@ -151,7 +161,9 @@ module.exports = class Interface extends EventEmitter {
   }
 
   getCursorPos() {
-    return this.#editor?.placeAfter(this.cursor) ?? { cols: this.#prompt.length + this.cursor, rows: 0 };
+    return (
+      this.#editor?.placeAfter(this.cursor) ?? { cols: this.#prompt.length + this.cursor, rows: 0 }
+    );
   }
 
   // Programs replace these two, to hide a password or to take keys for themselves.
@@ -165,7 +177,11 @@ module.exports = class Interface extends EventEmitter {
 
   [Symbol.asyncIterator]() {
     if (this.closed) return (async function* () {})();
-    return EventEmitter.on(this, 'line', { close: ['close'], firstValueOnly: true, highWaterMark: 1024 });
+    return EventEmitter.on(this, 'line', {
+      close: ['close'],
+      firstValueOnly: true,
+      highWaterMark: 1024,
+    });
   }
 
   [Symbol.dispose]() {

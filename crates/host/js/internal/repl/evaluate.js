@@ -28,10 +28,16 @@ function namesIn(source) {
 /** Whether more lines could mend it. */
 function isIncomplete(source, { message }, failureIn) {
   if (/end of input|Unterminated template/.test(message)) return true;
-  const closers = { 'missing )': '\n)', 'Missing }': '\n}', 'Invalid or unexpected': source.endsWith('\\') ? '\n' : '*/' };
+  const closers = {
+    'missing )': '\n)',
+    'Missing }': '\n}',
+    'Invalid or unexpected': source.endsWith('\\') ? '\n' : '*/',
+  };
   const [, closer] = Object.entries(closers).find(([start]) => message.startsWith(start)) ?? [];
   if (closer === '\n)' && source.split('(').length > source.split(')').length) return true;
-  return closer === '\n' || (closer !== undefined && failureIn(source + closer)?.message !== message);
+  return (
+    closer === '\n' || (closer !== undefined && failureIn(source + closer)?.message !== message)
+  );
 }
 
 /** Makes the last statement return its value in an array, if it is an expression. */
@@ -40,7 +46,8 @@ function returningLast(source) {
   for (const { index } of text.matchAll(/^|(?<=[;\n}])/g)) {
     const [before, last] = [text.slice(0, index), text.slice(index)];
     const isDeclaration = /^\s*(?:async\s+)?(?:function|class)\b/.test(last);
-    if (!isDeclaration && !moduleFailure(before) && !moduleFailure(`(${last}\n)`)) return `${before};return [(${last}\n)]`;
+    if (!isDeclaration && !moduleFailure(before) && !moduleFailure(`(${last}\n)`))
+      return `${before};return [(${last}\n)]`;
   }
   return source;
 }
@@ -49,14 +56,23 @@ async function runAwaiting(source, name) {
   const names = namesIn(source);
   // This fails, as it should, for a name that an earlier `let` or `const` has taken.
   for (const each of names) compileScript(`(0, eval)('var ${each}')`, name).call(globalThis);
-  const accessors = names.map((each) => `['${each}', () => ${each}, ($${each}) => { ${each} = $${each}; }]`);
+  const accessors = names.map(
+    (each) => `['${each}', () => ${each}, ($${each}) => { ${each} = $${each}; }]`,
+  );
   const start = `return (async () => { arguments[0].push(${accessors}); arguments[1]();`;
   const variables = [];
-  const expose = () => variables.forEach(([key, get, set]) => Reflect.defineProperty(globalThis, key, { get, set }));
-  const body = compileFunction(`${start}${returningLast(source)}\n})()`, name, [], [0, -start.length]);
+  const expose = () =>
+    variables.forEach(([key, get, set]) => Reflect.defineProperty(globalThis, key, { get, set }));
+  const body = compileFunction(
+    `${start}${returningLast(source)}\n})()`,
+    name,
+    [],
+    [0, -start.length],
+  );
   const result = await body.call(globalThis, variables, expose);
   // An earlier `var` can't become an accessor.
-  for (const [key, get] of variables) if (!Object.getOwnPropertyDescriptor(globalThis, key)?.get) globalThis[key] = get();
+  for (const [key, get] of variables)
+    if (!Object.getOwnPropertyDescriptor(globalThis, key)?.get) globalThis[key] = get();
   return result ?? [undefined];
 }
 
@@ -76,7 +92,8 @@ function evaluate(input) {
     return [compileScript(source, `REPL${++count}`).call(globalThis)];
   }
   const failureIn = mayAwait ? moduleFailure : scriptFailure;
-  const mayBeObject = /^\s*\{/.test(source) && /end of input/.test(scriptFailure(`(${source}`)?.message);
+  const mayBeObject =
+    /^\s*\{/.test(source) && /end of input/.test(scriptFailure(`(${source}`)?.message);
   if (mayBeObject || isIncomplete(source, failureIn(source), failureIn)) return undefined;
   throw failureIn(source);
 }

@@ -15,8 +15,13 @@ function ignoringFailure(run) {
   }
 }
 
-const path = process.env.UPSHIFT_REPL_HISTORY ?? ignoringFailure(() => `${require('os').homedir()}/.upshift_history`) ?? '';
-const [header, ...lines] = (ignoringFailure(() => fs.readFileSync(path, 'utf8')) || HEADER).split(/\r?\n/);
+const path =
+  process.env.UPSHIFT_REPL_HISTORY ??
+  ignoringFailure(() => `${require('os').homedir()}/.upshift_history`) ??
+  '';
+const [header, ...lines] = (ignoringFailure(() => fs.readFileSync(path, 'utf8')) || HEADER).split(
+  /\r?\n/,
+);
 
 /** @type {string[]} */
 exports.lines = header === HEADER ? lines.filter(Boolean) : [];
@@ -26,5 +31,8 @@ exports.lines = header === HEADER ? lines.filter(Boolean) : [];
  * @type {(history: string[]) => void}
  */
 exports.save = (history) => {
-  if (header === HEADER) ignoringFailure(() => fs.writeFileSync(path, [HEADER, ...history, ''].join('\n'), { mode: 0o600 }));
+  if (header === HEADER)
+    ignoringFailure(() =>
+      fs.writeFileSync(path, [HEADER, ...history, ''].join('\n'), { mode: 0o600 }),
+    );
 };

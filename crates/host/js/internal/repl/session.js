@@ -49,7 +49,11 @@ class Session {
     });
     for (const name of ['_', '_error']) {
       const set = (value) => Object.defineProperty(globalThis, name, { value, writable: true });
-      Object.defineProperty(globalThis, name, { get: () => this.#last[name], set, configurable: true });
+      Object.defineProperty(globalThis, name, {
+        get: () => this.#last[name],
+        set,
+        configurable: true,
+      });
     }
   }
 
@@ -70,7 +74,10 @@ class Session {
   #report(error) {
     this.#last._error = error;
     // The frames from the input's own top level outwards are the REPL's.
-    const text = inspect(error, { colors: this.colors }).replace(/(?:\n {4}at (?:async )?REPL\d+:.*)?(?:\n.{4,9}at .*node:.*?(?= \{$|$))+/gm, '');
+    const text = inspect(error, { colors: this.colors }).replace(
+      /(?:\n {4}at (?:async )?REPL\d+:.*)?(?:\n.{4,9}at .*node:.*?(?= \{$|$))+/gm,
+      '',
+    );
     this.#print(`Uncaught ${Error.isError(error) ? text.replace(/^\[(.*)\]$/s, '$1') : text}`);
   }
 
@@ -103,8 +110,10 @@ class Session {
     else if (command === 'exit') process.exit();
     else if (command === 'help') this.#print(HELP);
     else if (command === 'load') this.#run(require('internal/modules/source').read(file ?? ''));
-    else if (command === 'save') require('fs').writeFileSync(file ?? '', this.#accepted.map((input) => `${input}\n`).join(''));
-    else if (line.trim() !== '' || this.#unfinished.length > 0) this.#run([...this.#unfinished.splice(0), line].join('\n'));
+    else if (command === 'save')
+      require('fs').writeFileSync(file ?? '', this.#accepted.map((input) => `${input}\n`).join(''));
+    else if (line.trim() !== '' || this.#unfinished.length > 0)
+      this.#run([...this.#unfinished.splice(0), line].join('\n'));
   }
 
   #run(input) {
@@ -126,6 +135,8 @@ class Session {
 
 /** @type {() => void} */
 module.exports = function startSession() {
-  process.stdout.write(`Welcome to Upshift ${process.versions.upshift}.\nType ".help" for more information.\n`);
+  process.stdout.write(
+    `Welcome to Upshift ${process.versions.upshift}.\nType ".help" for more information.\n`,
+  );
   new Session().prompt();
 };

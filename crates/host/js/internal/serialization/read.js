@@ -1,5 +1,11 @@
 const { Buffer, wrap } = require('internal/buffer/class');
-const { ERRORS, REGEXP_FLAGS, VERSION, VERSION_MARK, VIEWS } = require('internal/serialization/format');
+const {
+  ERRORS,
+  REGEXP_FLAGS,
+  VERSION,
+  VERSION_MARK,
+  VIEWS,
+} = require('internal/serialization/format');
 
 const CONSTANTS = { __proto__: null, _: undefined, 0: null, T: true, F: false };
 const STRINGS = { __proto__: null, '"': 'latin1', c: 'utf16le', S: 'utf8' };
@@ -7,7 +13,8 @@ const PADDING = '\0';
 const HOLE = '-';
 
 const malformed = () => new Error('Unable to deserialize cloned data.');
-const define = (object, key, value, enumerable) => Object.defineProperty(object, key, { value, enumerable, writable: true, configurable: true });
+const define = (object, key, value, enumerable) =>
+  Object.defineProperty(object, key, { value, enumerable, writable: true, configurable: true });
 
 class Reader {
   #bytes;
@@ -31,7 +38,8 @@ class Reader {
 
   #count() {
     let count = 0;
-    for (let [byte, scale] = [128, 1]; byte >= 128; scale *= 128) count += ((byte = this.#byte()) & 127) * scale;
+    for (let [byte, scale] = [128, 1]; byte >= 128; scale *= 128)
+      count += ((byte = this.#byte()) & 127) * scale;
     return count;
   }
 
@@ -42,7 +50,11 @@ class Reader {
 
   #bigInt() {
     const header = this.#count();
-    const magnitude = BigInt(`0x0${this.#raw(Math.floor(header / 2)).toReversed().toHex()}`);
+    const magnitude = BigInt(
+      `0x0${this.#raw(Math.floor(header / 2))
+        .toReversed()
+        .toHex()}`,
+    );
     return header % 2 ? -magnitude : magnitude;
   }
 
@@ -96,13 +108,20 @@ class Reader {
         const folded = this.#count();
         return (folded >>> 1) ^ -(folded & 1);
       }
-      case 'U': return this.#count();
-      case 'N': return this.#raw(8).readDoubleLE();
-      case 'Z': return this.#bigInt();
-      case '^': return this.#objects[this.#count()];
-      case 'o': return this.#properties(this.#keep({}), '{');
-      case 'A': return this.#denseArray();
-      case 'a': return this.#properties(this.#keep(Object.assign([], { length: this.#count() })), '@');
+      case 'U':
+        return this.#count();
+      case 'N':
+        return this.#raw(8).readDoubleLE();
+      case 'Z':
+        return this.#bigInt();
+      case '^':
+        return this.#objects[this.#count()];
+      case 'o':
+        return this.#properties(this.#keep({}), '{');
+      case 'A':
+        return this.#denseArray();
+      case 'a':
+        return this.#properties(this.#keep(Object.assign([], { length: this.#count() })), '@');
       case ';': {
         const map = this.#keep(new Map());
         this.#until(':', 1, (key) => map.set(key, this.#value()));
@@ -115,16 +134,28 @@ class Reader {
       }
       case 'R': {
         const [source, bits] = [this.#value(), this.#count()];
-        return this.#keep(new RegExp(source, [...REGEXP_FLAGS].filter((_, bit) => bits & (1 << bit)).join('')));
+        return this.#keep(
+          new RegExp(source, [...REGEXP_FLAGS].filter((_, bit) => bits & (1 << bit)).join('')),
+        );
       }
-      case 'r': return this.#error();
-      case 'D': return this.#keep(new Date(this.#value('N')));
-      case 'B': return this.#keep(new Uint8Array(this.#raw(this.#count())).buffer);
-      case '\\': return this.#keep(this.#view());
-      case 'x': case 'y': return this.#keep(Object(tag === 'y'));
-      case 'n': case 'z': return this.#keep(Object(this.#value(tag.toUpperCase())));
-      case 's': return this.#keep(Object(this.#value()));
-      default: throw malformed();
+      case 'r':
+        return this.#error();
+      case 'D':
+        return this.#keep(new Date(this.#value('N')));
+      case 'B':
+        return this.#keep(new Uint8Array(this.#raw(this.#count())).buffer);
+      case '\\':
+        return this.#keep(this.#view());
+      case 'x':
+      case 'y':
+        return this.#keep(Object(tag === 'y'));
+      case 'n':
+      case 'z':
+        return this.#keep(Object(this.#value(tag.toUpperCase())));
+      case 's':
+        return this.#keep(Object(this.#value()));
+      default:
+        throw malformed();
     }
   }
 
@@ -136,6 +167,7 @@ class Reader {
 
 /** @type {(bytes: ArrayBufferView) => unknown} */
 module.exports = (bytes) => {
-  if (!ArrayBuffer.isView(bytes)) throw require('internal/errors').invalidType('buffer', ['TypedArray', 'DataView'], bytes);
+  if (!ArrayBuffer.isView(bytes))
+    throw require('internal/errors').invalidType('buffer', ['TypedArray', 'DataView'], bytes);
   return new Reader(wrap(bytes)).whole();
 };

@@ -1,6 +1,12 @@
 const { Buffer, wrap } = require('internal/buffer/class');
 const disguises = require('internal/inspect/disguises');
-const { ERRORS, REGEXP_FLAGS, VERSION, VERSION_MARK, VIEWS } = require('internal/serialization/format');
+const {
+  ERRORS,
+  REGEXP_FLAGS,
+  VERSION,
+  VERSION_MARK,
+  VIEWS,
+} = require('internal/serialization/format');
 
 const { typeOf } = binding('engine');
 
@@ -11,7 +17,8 @@ class Writer {
   #numbers = new Map();
 
   #reserve(count) {
-    if (this.#length + count > this.#bytes.length) this.#bytes = Buffer.concat([this.#bytes], 2 * (this.#length + count));
+    if (this.#length + count > this.#bytes.length)
+      this.#bytes = Buffer.concat([this.#bytes], 2 * (this.#length + count));
     return (this.#length += count) - count;
   }
 
@@ -43,7 +50,9 @@ class Writer {
 
   #bigInt(letter, value) {
     const digits = value === 0n ? '' : (value < 0n ? -value : value).toString(16);
-    const bytes = Uint8Array.fromHex(digits.padStart(16 * Math.ceil(digits.length / 16), '0')).reverse();
+    const bytes = Uint8Array.fromHex(
+      digits.padStart(16 * Math.ceil(digits.length / 16), '0'),
+    ).reverse();
     this.#tag(letter, 2 * bytes.length + Number(value < 0n));
     this.#raw(bytes);
   }
@@ -58,9 +67,11 @@ class Writer {
   #value(value) {
     if (typeof value === 'string') this.#string(value);
     else if (typeof value === 'bigint') this.#bigInt('Z', value);
-    else if (typeof value === 'number' && Object.is(value | 0, value)) this.#tag('I', ((value << 1) ^ (value >> 31)) >>> 0);
+    else if (typeof value === 'number' && Object.is(value | 0, value))
+      this.#tag('I', ((value << 1) ^ (value >> 31)) >>> 0);
     else if (typeof value === 'number') this.#double('N', value);
-    else if (value == null || typeof value === 'boolean') this.#tag({ undefined: '_', null: '0', true: 'T', false: 'F' }[value]);
+    else if (value == null || typeof value === 'boolean')
+      this.#tag({ undefined: '_', null: '0', true: 'T', false: 'F' }[value]);
     else if (this.#numbers.has(value)) this.#tag('^', this.#numbers.get(value));
     else this.#object(value);
   }
@@ -79,7 +90,11 @@ class Writer {
     const isDense = length === 0 || keys[length - 1] === `${length - 1}`;
     this.#tag(isDense ? 'A' : 'a', length);
     for (let index = 0; isDense && index < length; index++) this.#value(array[index]);
-    this.#tag(isDense ? '$' : '@', this.#properties(array, isDense ? keys.slice(length) : keys), length);
+    this.#tag(
+      isDense ? '$' : '@',
+      this.#properties(array, isDense ? keys.slice(length) : keys),
+      length,
+    );
   }
 
   #collection(start, end, items) {
@@ -90,7 +105,8 @@ class Writer {
 
   #error(error) {
     this.#tag('r');
-    for (const [letter, Kind] of Object.entries(ERRORS)) if (Kind.name === error.name) this.#tag(letter);
+    for (const [letter, Kind] of Object.entries(ERRORS))
+      if (Kind.name === error.name) this.#tag(letter);
     for (const key of ['message', 'stack', 'cause'].filter((each) => Object.hasOwn(error, each))) {
       this.#tag(key[0]);
       this.#value(key === 'cause' ? error.cause : `${error[key]}`);
@@ -116,7 +132,9 @@ class Writer {
       case 'RegExp':
         this.#tag('R');
         this.#string(object.source);
-        return this.#count([...object.flags].reduce((bits, flag) => bits | (1 << REGEXP_FLAGS.indexOf(flag)), 0));
+        return this.#count(
+          [...object.flags].reduce((bits, flag) => bits | (1 << REGEXP_FLAGS.indexOf(flag)), 0),
+        );
       case 'NativeError':
         return this.#error(object);
       case 'ArrayBuffer':
@@ -124,7 +142,11 @@ class Writer {
         return this.#raw(new Uint8Array(object));
       case 'DataView':
       case 'TypedArray':
-        this.#tag('\\', VIEWS.indexOf(Buffer.isBuffer(object) ? 'Buffer' : object[Symbol.toStringTag]), object.byteLength);
+        this.#tag(
+          '\\',
+          VIEWS.indexOf(Buffer.isBuffer(object) ? 'Buffer' : object[Symbol.toStringTag]),
+          object.byteLength,
+        );
         return this.#raw(wrap(object));
       case 'BooleanObject':
         return this.#tag(object.valueOf() ? 'y' : 'x');

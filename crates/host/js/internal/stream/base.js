@@ -24,7 +24,11 @@ const MESSAGES = {
 
 /** @type {(code: keyof MESSAGES, name?: string) => Error} */
 const streamError = (code, name) =>
-  require('internal/errors').coded(code === 'ERR_STREAM_NULL_VALUES' ? TypeError : Error, code, MESSAGES[code](name));
+  require('internal/errors').coded(
+    code === 'ERR_STREAM_NULL_VALUES' ? TypeError : Error,
+    code,
+    MESSAGES[code](name),
+  );
 
 /**
  * @constructor
@@ -51,7 +55,11 @@ inherit(Stream, EventEmitter, {
       [this, 'data', (chunk) => target.writable && target.write(chunk) === false && this.pause?.()],
       [target, 'drain', () => this.readable && this.resume?.()],
       [this, 'end', () => stop(() => options?.end !== false && !target._isStdio && target.end())],
-      [this, 'close', () => stop(() => options?.end !== false && !target._isStdio && target.destroy?.())],
+      [
+        this,
+        'close',
+        () => stop(() => options?.end !== false && !target._isStdio && target.destroy?.()),
+      ],
       [target, 'close', () => stop()],
     ];
     function stop(finish) {
@@ -146,7 +154,8 @@ function construct(stream, options, methods) {
   if (typeof stream._construct !== 'function') return;
   mark(stream, { constructed: false });
   const done = (error) => {
-    if (sidesOf(stream)[0].constructed) return fail(stream, error ?? streamError('ERR_MULTIPLE_CALLBACK'));
+    if (sidesOf(stream)[0].constructed)
+      return fail(stream, error ?? streamError('ERR_MULTIPLE_CALLBACK'));
     mark(stream, { constructed: true });
     if (stream.destroyed) stream[CONSTRUCTED]?.(error);
     else if (error) fail(stream, error, true);
@@ -172,7 +181,8 @@ const lifecycle = {
     noteError(this, error);
     this._writableState?.abandonLater();
     mark(this, { destroyed: true });
-    if (state && !state.constructed) this[CONSTRUCTED] = (failure) => release(this, error ?? failure, callback);
+    if (state && !state.constructed)
+      this[CONSTRUCTED] = (failure) => release(this, error ?? failure, callback);
     else release(this, error, callback);
     return this;
   },
@@ -212,7 +222,11 @@ const lifecycle = {
 function bufferFrom(chunk) {
   const { Buffer, wrap } = require('internal/buffer/class');
   if (ArrayBuffer.isView(chunk)) return Buffer.isBuffer(chunk) ? chunk : wrap(chunk);
-  throw require('internal/errors').invalidType('chunk', ['string', 'Buffer', 'TypedArray', 'DataView'], chunk);
+  throw require('internal/errors').invalidType(
+    'chunk',
+    ['string', 'Buffer', 'TypedArray', 'DataView'],
+    chunk,
+  );
 }
 
 /**
@@ -232,4 +246,15 @@ function exposeState(Class, side, readers) {
   }
 }
 
-module.exports = { SideState, Stream, bufferFrom, construct, exposeState, fail, highWaterMarks, inherit, lifecycle, streamError };
+module.exports = {
+  SideState,
+  Stream,
+  bufferFrom,
+  construct,
+  exposeState,
+  fail,
+  highWaterMarks,
+  inherit,
+  lifecycle,
+  streamError,
+};

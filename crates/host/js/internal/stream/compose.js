@@ -14,7 +14,8 @@ function join(input, output, inner = []) {
     readable: Boolean(output),
     writableObjectMode: input?.writableObjectMode,
     readableObjectMode: output?.readableObjectMode,
-    write: (chunk, encoding, done) => (input.write(chunk, encoding) ? done() : input.once('drain', done)),
+    write: (chunk, encoding, done) =>
+      input.write(chunk, encoding) ? done() : input.once('drain', done),
     final(done) {
       finished(output ? input : (inner.at(-1) ?? input), { readable: false }, done);
       input.end();
@@ -25,14 +26,19 @@ function join(input, output, inner = []) {
       done(error);
     },
   });
-  output?.pause().on('data', (chunk) => whole.push(chunk) || output.pause()).on('end', () => whole.push(null));
+  output
+    ?.pause()
+    .on('data', (chunk) => whole.push(chunk) || output.pause())
+    .on('end', () => whole.push(null));
   for (const part of [input, output]) part?.on('error', (error) => whole.destroy(error));
   return whole;
 }
 
 function fromFunction(transform) {
   const input = new PassThrough({ objectMode: true });
-  const output = transform(input.iterator(), { signal: new (require('internal/web/abort').AbortController)().signal });
+  const output = transform(input.iterator(), {
+    signal: new (require('internal/web/abort').AbortController)().signal,
+  });
   if (typeof output?.then !== 'function') return join(input, Readable.from(output));
   const whole = join(input, undefined);
   output.catch((error) => whole.destroy(error));
@@ -45,12 +51,16 @@ function duplexFrom(source) {
   if (source instanceof Duplex) return source;
   if (typeof source === 'function') return fromFunction(source);
   if (isStream(source)) return join(source.write && source, source.read && source);
-  if (source?.[Symbol.iterator] || source?.[Symbol.asyncIterator]) return join(undefined, Readable.from(source));
+  if (source?.[Symbol.iterator] || source?.[Symbol.asyncIterator])
+    return join(undefined, Readable.from(source));
   if (typeof source?.then === 'function') return join(undefined, Readable.from([source]));
   if (source?.getWriter) return duplexFrom({ writable: source });
   if (source?.readable || source?.writable) {
     const { readable, writable } = source;
-    return join(writable?.getWriter ? Writable.fromWeb(writable) : writable, readable?.getReader ? Readable.fromWeb(readable) : readable);
+    return join(
+      writable?.getWriter ? Writable.fromWeb(writable) : writable,
+      readable?.getReader ? Readable.fromWeb(readable) : readable,
+    );
   }
   throw invalidType('body', ['Stream', 'Iterable', 'AsyncIterable', 'Function', 'Promise'], source);
 }
@@ -60,7 +70,11 @@ function compose(...stages) {
   if (stages.length === 0) throw missingArguments('streams');
   if (stages.length === 1) return duplexFrom(stages[0]);
   const streams = stages.map((stage) => (isStream(stage) ? stage : duplexFrom(stage)));
-  const whole = join(streams[0].writable ? streams[0] : undefined, streams.at(-1).readable ? streams.at(-1) : undefined, streams);
+  const whole = join(
+    streams[0].writable ? streams[0] : undefined,
+    streams.at(-1).readable ? streams.at(-1) : undefined,
+    streams,
+  );
   run(streams, (error) => error && whole.destroy(error));
   return whole;
 }

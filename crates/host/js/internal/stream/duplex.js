@@ -14,8 +14,15 @@ function Duplex(options) {
   this._readableState = new Readable.ReadableState(options, true);
   this._writableState = new Writable.WritableState(options, true);
   this.allowHalfOpen = options?.allowHalfOpen !== false;
-  if (options?.readable === false) Object.assign(this._readableState, { readable: false, ended: true, endEmitted: true });
-  if (options?.writable === false) Object.assign(this._writableState, { writable: false, ending: true, ended: true, finished: true });
+  if (options?.readable === false)
+    Object.assign(this._readableState, { readable: false, ended: true, endEmitted: true });
+  if (options?.writable === false)
+    Object.assign(this._writableState, {
+      writable: false,
+      ending: true,
+      ended: true,
+      finished: true,
+    });
   construct(this, options, ['read', 'write', 'writev', 'final']);
 }
 

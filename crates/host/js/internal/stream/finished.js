@@ -10,7 +10,8 @@ const { streamError } = require('internal/stream/base');
 module.exports = function finished(stream, given, callback = given) {
   const options = typeof given === 'function' ? {} : { ...given };
   require('internal/validate').callback(callback, 'callback');
-  if (typeof stream?.on !== 'function') throw invalidType('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
+  if (typeof stream?.on !== 'function')
+    throw invalidType('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
   const [input, output] = [stream._writableState, stream._readableState];
   const state = input ?? output;
   const isReadable = Boolean(output ?? (!input && stream.pipe && stream.pause));
@@ -18,8 +19,13 @@ module.exports = function finished(stream, given, callback = given) {
   let awaitsEnd = (options.readable ?? isReadable) && !output?.endEmitted;
   let awaitsFinish = (options.writable ?? isWritable) && !input?.finished;
   // If it is about to close, the callback waits for that, so that its file is closed too.
-  const willClose = () => state?.autoDestroy && state.emitClose && !state.closeEmitted && !stream._isStdio &&
-    (options.readable ?? isReadable) === isReadable && (options.writable ?? isWritable) === isWritable;
+  const willClose = () =>
+    state?.autoDestroy &&
+    state.emitClose &&
+    !state.closeEmitted &&
+    !stream._isStdio &&
+    (options.readable ?? isReadable) === isReadable &&
+    (options.writable ?? isWritable) === isWritable;
 
   let isOver = false;
   const report = (...error) => {

@@ -34,10 +34,13 @@ exports.iterate = async function* iterate(stream, options) {
 
 /** @type {(Class: Function, items: Iterable<unknown> | AsyncIterable<unknown>, options?: object) => object} */
 exports.from = (Class, items, options) => {
-  const isWhole = typeof items === 'string' || require('internal/buffer/class').Buffer.isBuffer(items);
+  const isWhole =
+    typeof items === 'string' || require('internal/buffer/class').Buffer.isBuffer(items);
   const isAsync = Boolean(items?.[Symbol.asyncIterator]);
   if (!isAsync && !items?.[Symbol.iterator]) throw invalidType('iterable', 'Iterable', items);
-  const iterator = isAsync ? items[Symbol.asyncIterator]() : (isWhole ? [items] : items)[Symbol.iterator]();
+  const iterator = isAsync
+    ? items[Symbol.asyncIterator]()
+    : (isWhole ? [items] : items)[Symbol.iterator]();
   let isPulling = false;
 
   async function pull() {
@@ -61,8 +64,16 @@ exports.from = (Class, items, options) => {
     await iterator.return?.();
   }
 
-  const stream = new Class({ objectMode: true, highWaterMark: isWhole ? undefined : 1, ...options });
+  const stream = new Class({
+    objectMode: true,
+    highWaterMark: isWhole ? undefined : 1,
+    ...options,
+  });
   stream._read = () => isPulling || pull();
-  stream._destroy = (error, done) => close(error).then(() => nextTick(done, error), (failure) => nextTick(done, failure || error));
+  stream._destroy = (error, done) =>
+    close(error).then(
+      () => nextTick(done, error),
+      (failure) => nextTick(done, failure || error),
+    );
   return stream;
 };

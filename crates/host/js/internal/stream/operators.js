@@ -17,7 +17,9 @@ async function* guarded(source, options) {
 function results(source, visit, options) {
   validate.callback(visit, 'fn');
   const most = validate.integer(options?.concurrency ?? 1, 'options.concurrency', 1);
-  const context = { signal: options?.signal ?? new (require('internal/web/abort').AbortController)().signal };
+  const context = {
+    signal: options?.signal ?? new (require('internal/web/abort').AbortController)().signal,
+  };
   return (async function* () {
     const running = [];
     for await (const item of guarded(source, options)) {
@@ -42,17 +44,23 @@ module.exports = {
   /** @type {(source: object, visit: Visit, options?: Options) => AsyncIterable<unknown>} */
   map: (source, visit, options) => select(results(source, visit, options), (_, result) => [result]),
   /** @type {(source: object, visit: Visit, options?: Options) => AsyncIterable<unknown>} */
-  flatMap: (source, visit, options) => select(results(source, visit, options), (_, result) => result),
+  flatMap: (source, visit, options) =>
+    select(results(source, visit, options), (_, result) => result),
   /** @type {(source: object, visit: Visit, options?: Options) => AsyncIterable<unknown>} */
-  filter: (source, visit, options) => select(results(source, visit, options), (item, isKept) => (isKept ? [item] : [])),
+  filter: (source, visit, options) =>
+    select(results(source, visit, options), (item, isKept) => (isKept ? [item] : [])),
   /** @type {(source: object, visit: Visit, options?: Options) => Promise<unknown>} */
-  find: async (source, visit, options) => (await firstWhere(results(source, visit, options), true))?.[0],
+  find: async (source, visit, options) =>
+    (await firstWhere(results(source, visit, options), true))?.[0],
   /** @type {(source: object, visit: Visit, options?: Options) => Promise<boolean>} */
-  some: async (source, visit, options) => Boolean(await firstWhere(results(source, visit, options), true)),
+  some: async (source, visit, options) =>
+    Boolean(await firstWhere(results(source, visit, options), true)),
   /** @type {(source: object, visit: Visit, options?: Options) => Promise<boolean>} */
-  every: async (source, visit, options) => !(await firstWhere(results(source, visit, options), false)),
+  every: async (source, visit, options) =>
+    !(await firstWhere(results(source, visit, options), false)),
   /** @type {(source: object, visit: Visit, options?: Options) => Promise<void>} */
-  forEach: async (source, visit, options) => void (await firstWhere(results(source, visit, options))),
+  forEach: async (source, visit, options) =>
+    void (await firstWhere(results(source, visit, options))),
   /** @type {(source: object, options?: Options) => Promise<unknown[]>} */
   toArray: (source, options) => Array.fromAsync(guarded(source, options)),
 
@@ -76,9 +84,14 @@ module.exports = {
     validate.callback(combine, 'reducer');
     const total = rest.slice(0, 1);
     for await (const item of guarded(source, rest[1])) {
-      total[0] = total.length > 0 ? await combine(total[0], item, { signal: rest[1]?.signal }) : item;
+      total[0] =
+        total.length > 0 ? await combine(total[0], item, { signal: rest[1]?.signal }) : item;
     }
     if (total.length > 0) return total[0];
-    throw coded(TypeError, 'ERR_MISSING_ARGS', 'Reduce of an empty stream requires an initial value');
+    throw coded(
+      TypeError,
+      'ERR_MISSING_ARGS',
+      'Reduce of an empty stream requires an initial value',
+    );
   },
 };

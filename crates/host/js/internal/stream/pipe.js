@@ -17,7 +17,8 @@ exports.pipe = (source, target, options) => {
     if (state.pipes.includes(target)) full.add(target);
     if (full.size > 0) source.pause();
   };
-  const onDrain = () => full.delete(target) && full.size === 0 && source.listenerCount('data') > 0 && source.resume();
+  const onDrain = () =>
+    full.delete(target) && full.size === 0 && source.listenerCount('data') > 0 && source.resume();
   const onData = (chunk) => {
     try {
       if (target.write(chunk) === false) wait();
@@ -38,14 +39,20 @@ exports.pipe = (source, target, options) => {
     onDrain();
   };
   const listeners = [
-    [source, 'end', end], [source, 'data', onData], [target, 'unpipe', onUnpipe], [target, 'drain', onDrain],
-    [target, 'close', stop], [target, 'finish', stop], [target, 'error', onError],
+    [source, 'end', end],
+    [source, 'data', onData],
+    [target, 'unpipe', onUnpipe],
+    [target, 'drain', onDrain],
+    [target, 'close', stop],
+    [target, 'finish', stop],
+    [target, 'error', onError],
   ];
   state.pipes.push(target);
   for (const [emitter, name, listener] of listeners) {
     // A standard stream with no listener for errors ends the program quietly when its reader has gone.
     if (name !== 'error') emitter.on(name, listener);
-    else if (!target._isStdio) (emitter.prependListener ?? emitter.on).call(emitter, name, listener);
+    else if (!target._isStdio)
+      (emitter.prependListener ?? emitter.on).call(emitter, name, listener);
   }
   if (state.endEmitted) nextTick(end);
   target.emit('pipe', source);

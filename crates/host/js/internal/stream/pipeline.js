@@ -59,7 +59,8 @@ function run(given, callback, options = {}) {
     const context = { signal: controller.signal };
     if (isLast) isReadByFunction.add(source);
     const output = index === 0 ? stage(context) : stage(iterableOf(source), context);
-    if (!isLast && (isIterable(output) || isStream(output))) return isStream(output) ? watch(output, true, false) : output;
+    if (!isLast && (isIterable(output) || isStream(output)))
+      return isStream(output) ? watch(output, true, false) : output;
     const sink = new PassThrough({ objectMode: true });
     if (isLast && isIterable(output)) return feed(output, sink, true).resume();
     if (!isLast || typeof output?.then !== 'function') {
@@ -67,18 +68,28 @@ function run(given, callback, options = {}) {
       throw coded(TypeError, 'ERR_INVALID_RETURN_VALUE', message);
     }
     unfinished.add(output);
-    output.then((value) => {
-      result = value;
-      sink.end(value ?? undefined);
-      settle(output);
-    }, (error) => settle(output, error));
+    output.then(
+      (value) => {
+        result = value;
+        sink.end(value ?? undefined);
+        settle(output);
+      },
+      (error) => settle(output, error),
+    );
     return sink;
   }
 
   const last = stages.reduce((source, stage, index) => {
     const isLast = index === stages.length - 1;
     if (typeof stage === 'function') return call(stage, source, index, isLast);
-    if (index > 0) return feed(source, stage.getWriter || stage.writable?.getWriter ? require('internal/stream/compose').duplexFrom(stage) : stage, isLast);
+    if (index > 0)
+      return feed(
+        source,
+        stage.getWriter || stage.writable?.getWriter
+          ? require('internal/stream/compose').duplexFrom(stage)
+          : stage,
+        isLast,
+      );
     return isStream(stage) ? watch(stage, true, false) : stage;
   }, undefined);
   if (options.signal?.aborted) nextTick(onAbort);

@@ -1,5 +1,15 @@
 const { nextTick } = require('internal/loop/ticks');
-const { SideState, Stream, bufferFrom, construct, exposeState, fail, inherit, lifecycle, streamError } = require('internal/stream/base');
+const {
+  SideState,
+  Stream,
+  bufferFrom,
+  construct,
+  exposeState,
+  fail,
+  inherit,
+  lifecycle,
+  streamError,
+} = require('internal/stream/base');
 
 const buffers = () => require('internal/buffer/class');
 
@@ -40,7 +50,10 @@ class ReadableState extends SideState {
   available(size) {
     if (size <= 0 || (this.length === 0 && this.ended)) return 0;
     if (this.objectMode) return Math.min(1, this.length);
-    if (size === undefined) return this.length > 0 && (this.flowing || !this.decoder) ? this.buffer[0].length : this.length;
+    if (size === undefined)
+      return this.length > 0 && (this.flowing || !this.decoder)
+        ? this.buffer[0].length
+        : this.length;
     return size <= this.length ? size : Number(this.ended) * this.length;
   }
 
@@ -89,7 +102,8 @@ function readAhead(stream, state) {
   state.readingMore = true;
   nextTick(() => {
     let before = -1;
-    const wantsMore = () => state.length < state.highWaterMark || (state.flowing && state.length === 0);
+    const wantsMore = () =>
+      state.length < state.highWaterMark || (state.flowing && state.length === 0);
     while (!state.ended && !state.reading && state.length !== before && wantsMore()) {
       before = state.length;
       stream.read(0);
@@ -125,7 +139,8 @@ function receiveEnd(stream, state) {
 
 /** A chunk in the form that the buffer holds. */
 function convert(state, chunk, encoding, goesFirst) {
-  if (state.objectMode) return state.decoder && !encoding && !goesFirst ? state.decoder.write(chunk) : chunk;
+  if (state.objectMode)
+    return state.decoder && !encoding && !goesFirst ? state.decoder.write(chunk) : chunk;
   if (chunk === undefined) return '';
   const from = encoding || state.defaultEncoding;
   if (typeof chunk === 'string' && from === state.encoding) return chunk;
@@ -149,7 +164,10 @@ function add(stream, given, encoding, goesFirst) {
   }
   const isEmpty = !state.objectMode && chunk.length === 0;
   if (!isEmpty && (goesFirst ? state.endEmitted : state.ended)) {
-    fail(stream, streamError(goesFirst ? 'ERR_STREAM_UNSHIFT_AFTER_END_EVENT' : 'ERR_STREAM_PUSH_AFTER_EOF'));
+    fail(
+      stream,
+      streamError(goesFirst ? 'ERR_STREAM_UNSHIFT_AFTER_END_EVENT' : 'ERR_STREAM_PUSH_AFTER_EOF'),
+    );
   }
   if (state.destroyed || state.errored) return false;
   if (!goesFirst) state.reading = false;
@@ -163,8 +181,13 @@ function emitEnd(stream, state) {
   state.endEmitted = true;
   stream.emit('end');
   const other = stream._writableState;
-  if (stream.writable && stream.allowHalfOpen === false) nextTick(() => stream.writable && stream.end());
-  else if (state.autoDestroy && (!other || (other.autoDestroy && (other.finished || other.writable === false)))) stream.destroy();
+  if (stream.writable && stream.allowHalfOpen === false)
+    nextTick(() => stream.writable && stream.end());
+  else if (
+    state.autoDestroy &&
+    (!other || (other.autoDestroy && (other.finished || other.writable === false)))
+  )
+    stream.destroy();
 }
 
 function callRead(stream, state) {
@@ -209,7 +232,8 @@ const methods = {
   /** @type {(size?: number) => unknown} */
   read(requested) {
     const state = this._readableState;
-    const size = requested == null || Number.isNaN(parseInt(requested)) ? undefined : parseInt(requested);
+    const size =
+      requested == null || Number.isNaN(parseInt(requested)) ? undefined : parseInt(requested);
     if (size > state.highWaterMark) state.highWaterMark = 2 ** Math.ceil(Math.log2(size));
     if (size !== 0) state.emittedReadable = false;
     const isFull = state.length >= state.highWaterMark && state.length > 0;
@@ -221,8 +245,19 @@ const methods = {
       announce(this, state);
       return null;
     }
-    const wantsMore = state.needReadable || state.length === 0 || state.length - state.available(size) < state.highWaterMark;
-    if (wantsMore && !state.ended && !state.reading && !state.destroyed && !state.errored && state.constructed) callRead(this, state);
+    const wantsMore =
+      state.needReadable ||
+      state.length === 0 ||
+      state.length - state.available(size) < state.highWaterMark;
+    if (
+      wantsMore &&
+      !state.ended &&
+      !state.reading &&
+      !state.destroyed &&
+      !state.errored &&
+      state.constructed
+    )
+      callRead(this, state);
     const count = state.available(size);
     const chunk = count > 0 ? state.take(count) : null;
     if (chunk === null) state.needReadable = state.length <= state.highWaterMark;
@@ -254,7 +289,12 @@ const methods = {
       state.readableListening = this.listenerCount('readable') > 0;
       if (state.flowing !== false) this.resume();
     } else if (name === 'readable' && !state.endEmitted && !state.readableListening) {
-      Object.assign(state, { readableListening: true, needReadable: true, flowing: false, emittedReadable: false });
+      Object.assign(state, {
+        readableListening: true,
+        needReadable: true,
+        flowing: false,
+        emittedReadable: false,
+      });
       if (state.length > 0) announce(this, state);
       else if (!state.reading) nextTick(() => this.read(0));
     }
@@ -271,7 +311,8 @@ const methods = {
   /** @type {(name?: string | symbol) => object} */
   removeAllListeners(...names) {
     Stream.prototype.removeAllListeners.apply(this, names);
-    if (names[0] === 'readable' || names[0] === undefined) nextTick(afterRemoval, this, this._readableState);
+    if (names[0] === 'readable' || names[0] === undefined)
+      nextTick(afterRemoval, this, this._readableState);
     return this;
   },
 
@@ -341,17 +382,35 @@ const methods = {
 inherit(Readable, Stream, lifecycle);
 inherit(Readable, Stream, { ...methods, addListener: methods.on, off: methods.removeListener });
 
-for (const name of ['drop', 'every', 'filter', 'find', 'flatMap', 'forEach', 'map', 'reduce', 'some', 'take', 'toArray']) {
+for (const name of [
+  'drop',
+  'every',
+  'filter',
+  'find',
+  'flatMap',
+  'forEach',
+  'map',
+  'reduce',
+  'some',
+  'take',
+  'toArray',
+]) {
   function operate(...values) {
     const result = require('internal/stream/operators')[name](this, ...values);
     return result instanceof Promise ? result : Readable.from(result);
   }
-  Object.defineProperty(Readable.prototype, name, { value: operate, writable: true, configurable: true });
+  Object.defineProperty(Readable.prototype, name, {
+    value: operate,
+    writable: true,
+    configurable: true,
+  });
 }
 
 exposeState(Readable, '_readableState', {
-  readable: (state) => state.readable !== false && !state.destroyed && !state.errorEmitted && !state.endEmitted,
-  readableAborted: (state) => state.readable !== false && Boolean(state.destroyed || state.errored) && !state.endEmitted,
+  readable: (state) =>
+    state.readable !== false && !state.destroyed && !state.errorEmitted && !state.endEmitted,
+  readableAborted: (state) =>
+    state.readable !== false && Boolean(state.destroyed || state.errored) && !state.endEmitted,
   readableBuffer: (state) => state.buffer,
   readableDidRead: (state) => state.dataEmitted,
   readableEncoding: (state) => state.encoding,
@@ -365,7 +424,8 @@ exposeState(Readable, '_readableState', {
 module.exports = Object.assign(Readable, {
   ReadableState,
   /** @type {(stream: ReadableStream, options?: object) => Readable} */
-  fromWeb: (stream, options) => Readable.from(stream, { objectMode: false, highWaterMark: undefined, ...options }),
+  fromWeb: (stream, options) =>
+    Readable.from(stream, { objectMode: false, highWaterMark: undefined, ...options }),
   /** @type {(stream: Readable) => ReadableStream} */
   toWeb: (stream) => require('stream/web').ReadableStream.from(stream),
   /** @type {(items: Iterable<unknown> | AsyncIterable<unknown>, options?: object) => Readable} */

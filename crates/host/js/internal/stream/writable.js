@@ -1,5 +1,15 @@
 const { nextTick } = require('internal/loop/ticks');
-const { SideState, Stream, bufferFrom, construct, exposeState, fail, inherit, lifecycle, streamError } = require('internal/stream/base');
+const {
+  SideState,
+  Stream,
+  bufferFrom,
+  construct,
+  exposeState,
+  fail,
+  inherit,
+  lifecycle,
+  streamError,
+} = require('internal/stream/base');
 
 const ignore = () => {};
 
@@ -72,7 +82,8 @@ function perform(stream, state, size, callback, send) {
     } else {
       flush(stream, state);
     }
-    const isAwaited = error || callback !== ignore || state.needDrain || state.ending || state.destroyed;
+    const isAwaited =
+      error || callback !== ignore || state.needDrain || state.ending || state.destroyed;
     if (!wasSync) afterWrite(stream, state, callback, error);
     else if (isAwaited) nextTick(afterWrite, stream, state, callback, error);
     else state.pendingcb--;
@@ -95,7 +106,8 @@ function afterWrite(stream, state, callback, error) {
 function flush(stream, state) {
   if (state.isFlushing || state.next === state.buffered.length) return;
   state.isFlushing = true;
-  const mayWrite = () => !state.writing && !state.corked && !state.destroyed && !state.errored && state.constructed;
+  const mayWrite = () =>
+    !state.writing && !state.corked && !state.destroyed && !state.errored && state.constructed;
   while (state.next < state.buffered.length && mayWrite()) {
     if (stream._writev && state.buffered.length - state.next > 1) {
       const entries = state.getBuffer();
@@ -106,15 +118,25 @@ function flush(stream, state) {
       perform(stream, state, size, tellAll, (done) => stream._writev(entries, done));
     } else {
       const { chunk, encoding, callback } = state.buffered[state.next++];
-      perform(stream, state, state.sizeOf(chunk), callback, (done) => stream._write(chunk, encoding, done));
+      perform(stream, state, state.sizeOf(chunk), callback, (done) =>
+        stream._write(chunk, encoding, done),
+      );
     }
   }
-  if (2 * state.next >= state.buffered.length) [state.buffered, state.next] = [state.getBuffer(), 0];
+  if (2 * state.next >= state.buffered.length)
+    [state.buffered, state.next] = [state.getBuffer(), 0];
   state.isFlushing = false;
 }
 
-const isDrained = (state) => state.ending && state.constructed && state.length === 0 && !state.writing &&
-  state.next === state.buffered.length && !state.finished && !state.destroyed && !state.errored;
+const isDrained = (state) =>
+  state.ending &&
+  state.constructed &&
+  state.length === 0 &&
+  !state.writing &&
+  state.next === state.buffered.length &&
+  !state.finished &&
+  !state.destroyed &&
+  !state.errored;
 
 function finish(stream, state) {
   state.pendingcb--;
@@ -123,7 +145,11 @@ function finish(stream, state) {
   for (const callback of state.onFinish.splice(0)) callback(null);
   stream.emit('finish');
   const other = stream._readableState;
-  if (state.autoDestroy && (!other || (other.autoDestroy && (other.endEmitted || other.readable === false)))) stream.destroy();
+  if (
+    state.autoDestroy &&
+    (!other || (other.autoDestroy && (other.endEmitted || other.readable === false)))
+  )
+    stream.destroy();
 }
 
 function callFinal(stream, state) {
@@ -170,11 +196,16 @@ function accept(stream, given, givenEncoding, callback) {
   if (given === null) throw streamError('ERR_STREAM_NULL_VALUES');
   let [chunk, encoding] = [given, givenEncoding || state.defaultEncoding];
   if (!state.objectMode && (typeof chunk !== 'string' || state.decodeStrings)) {
-    chunk = typeof chunk === 'string' ? require('buffer').Buffer.from(chunk, encoding) : bufferFrom(chunk);
+    chunk =
+      typeof chunk === 'string'
+        ? require('buffer').Buffer.from(chunk, encoding)
+        : bufferFrom(chunk);
     encoding = 'buffer';
   }
   if (state.ending || state.destroyed) {
-    const error = state.ending ? streamError('ERR_STREAM_WRITE_AFTER_END') : streamError('ERR_STREAM_DESTROYED', 'write');
+    const error = state.ending
+      ? streamError('ERR_STREAM_WRITE_AFTER_END')
+      : streamError('ERR_STREAM_DESTROYED', 'write');
     nextTick(callback, error);
     fail(stream, error, true);
     return error;
@@ -182,8 +213,12 @@ function accept(stream, given, givenEncoding, callback) {
   state.pendingcb++;
   state.length += state.sizeOf(chunk);
   const hasRoom = () => state.length < state.highWaterMark || state.length === 0;
-  if (state.writing || state.corked || state.errored || !state.constructed) state.buffered.push({ chunk, encoding, callback });
-  else perform(stream, state, state.sizeOf(chunk), callback, (done) => stream._write(chunk, encoding, done));
+  if (state.writing || state.corked || state.errored || !state.constructed)
+    state.buffered.push({ chunk, encoding, callback });
+  else
+    perform(stream, state, state.sizeOf(chunk), callback, (done) =>
+      stream._write(chunk, encoding, done),
+    );
   if (!hasRoom()) state.needDrain = true;
   return hasRoom() && !state.errored && !state.destroyed;
 }
@@ -203,7 +238,9 @@ inherit(Writable, Stream, {
   /** @type {(chunk: unknown, encoding?: string | Function, callback?: Function) => boolean} */
   write(chunk, encoding, callback) {
     if (typeof encoding === 'function') return accept(this, chunk, undefined, encoding) === true;
-    return accept(this, chunk, encoding, typeof callback === 'function' ? callback : ignore) === true;
+    return (
+      accept(this, chunk, encoding, typeof callback === 'function' ? callback : ignore) === true
+    );
   },
 
   /** @type {(chunk?: unknown, encoding?: string | Function, callback?: Function) => object} */
@@ -263,8 +300,10 @@ inherit(Writable, Stream, {
 });
 
 exposeState(Writable, '_writableState', {
-  writable: (state) => state.writable !== false && !state.destroyed && !state.errored && !state.ending,
-  writableAborted: (state) => state.writable !== false && Boolean(state.destroyed || state.errored) && !state.finished,
+  writable: (state) =>
+    state.writable !== false && !state.destroyed && !state.errored && !state.ending,
+  writableAborted: (state) =>
+    state.writable !== false && Boolean(state.destroyed || state.errored) && !state.finished,
   writableBuffer: (state) => state.getBuffer(),
   writableCorked: (state) => state.corked,
   writableEnded: (state) => state.ending,
@@ -278,8 +317,10 @@ exposeState(Writable, '_writableState', {
 // A duplex stream inherits from `Readable`, and is writable too.
 Object.defineProperty(Writable, Symbol.hasInstance, {
   value(object) {
-    return Function.prototype[Symbol.hasInstance].call(this, object) ||
-      (this === Writable && object?._writableState instanceof WritableState);
+    return (
+      Function.prototype[Symbol.hasInstance].call(this, object) ||
+      (this === Writable && object?._writableState instanceof WritableState)
+    );
   },
 });
 
@@ -289,7 +330,11 @@ module.exports = Object.assign(Writable, {
   /** @type {(stream: WritableStream, options?: object) => Writable} */
   fromWeb(stream, options) {
     const writer = stream.getWriter();
-    const tell = (promise, done, error) => promise.then(() => nextTick(done, error), (failure) => nextTick(done, failure));
+    const tell = (promise, done, error) =>
+      promise.then(
+        () => nextTick(done, error),
+        (failure) => nextTick(done, failure),
+      );
     return new Writable({
       ...options,
       write: (chunk, _, done) => tell(writer.write(chunk), done),

@@ -9,5 +9,7 @@ module.exports = function colorDepth(env = require('process').env) {
   if (env.NO_COLOR || env.NODE_DISABLE_COLORS || env.TERM === 'dumb') return 1;
   if (env.COLORTERM === 'truecolor' || env.COLORTERM === '24bit') return 24;
   if (/-256/.test(env.TERM)) return 8;
-  return env.COLORTERM || /^(?:xterm|screen|tmux|rxvt|vt\d|linux)|ansi|color/i.test(env.TERM) ? 4 : 1;
+  return env.COLORTERM || /^(?:xterm|screen|tmux|rxvt|vt\d|linux)|ansi|color/i.test(env.TERM)
+    ? 4
+    : 1;
 };

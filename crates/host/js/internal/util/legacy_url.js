@@ -5,8 +5,20 @@ const validate = require('internal/validate');
 const { escapeAscii } = require('internal/web/percent');
 const querystring = require('querystring');
 
-const FIELDS = ['protocol', 'slashes', 'auth', 'host', 'port', 'hostname', 'hash', 'search', 'query',
-  'pathname', 'path', 'href'];
+const FIELDS = [
+  'protocol',
+  'slashes',
+  'auth',
+  'host',
+  'port',
+  'hostname',
+  'hash',
+  'search',
+  'query',
+  'pathname',
+  'path',
+  'href',
+];
 const WITH_SLASHES = /^(?:https?|ftp|gopher|file|wss?):$/;
 
 /** @constructor */
@@ -31,7 +43,10 @@ function takeAuthority(url, text) {
 function parse(text, parsesQuery, slashesStartHost) {
   if (text instanceof Url) return text;
   const url = new Url();
-  let rest = validate.string(text, 'url').trim().replace(/^[^?#]*/, (start) => start.replaceAll('\\', '/'));
+  let rest = validate
+    .string(text, 'url')
+    .trim()
+    .replace(/^[^?#]*/, (start) => start.replaceAll('\\', '/'));
   url.protocol = /^[a-z\d.+-]+:/i.exec(rest)?.[0].toLowerCase() ?? null;
   rest = rest.slice(url.protocol?.length ?? 0);
   if (url.protocol !== 'javascript:') {
@@ -57,7 +72,8 @@ function format(url) {
   validate.object(url, 'urlObject');
   const marked = (mark, part) => (!part || part.startsWith(mark) ? part || '' : mark + part);
   const protocol = url.protocol ? url.protocol.replace(/:?$/, ':') : '';
-  const name = url.hostname?.includes(':') && url.hostname[0] !== '[' ? `[${url.hostname}]` : url.hostname;
+  const name =
+    url.hostname?.includes(':') && url.hostname[0] !== '[' ? `[${url.hostname}]` : url.hostname;
   let host = url.host || (name ? name + (url.port ? `:${url.port}` : '') : '');
   if (host && url.auth) host = `${encodeURIComponent(url.auth).replaceAll('%3A', ':')}@${host}`;
   let pathname = (url.pathname ?? '').replace(/[#?]/g, escapeAscii);
@@ -66,14 +82,19 @@ function format(url) {
     host = `//${host}`;
   }
   const search = url.search || querystring.stringify(url.query);
-  return protocol + host + pathname + marked('?', search.replaceAll('#', '%23')) + marked('#', url.hash);
+  return (
+    protocol + host + pathname + marked('?', search.replaceAll('#', '%23')) + marked('#', url.hash)
+  );
 }
 
 function mergePaths(base, relative) {
   const whole = relative.startsWith('/') ? relative : base.replace(/[^/]*$/, '') + relative;
   const isRooted = whole.startsWith('/');
   const parts = [];
-  for (const part of whole.slice(Number(isRooted)).replace(/(?<=^|\/)\.\.?$/, '$&/').split('/')) {
+  for (const part of whole
+    .slice(Number(isRooted))
+    .replace(/(?<=^|\/)\.\.?$/, '$&/')
+    .split('/')) {
     if (part === '..' && parts.length > 0 && parts.at(-1) !== '..') parts.pop();
     else if (part !== '.' && !(part === '..' && isRooted)) parts.push(part);
   }
@@ -83,9 +104,12 @@ function mergePaths(base, relative) {
 /** @type {(from: string, to: string) => string} */
 function resolve(from, to) {
   const [base, relative] = [parse(from, false, true), parse(to, false, true)];
-  if (relative.protocol && (relative.protocol !== base.protocol || relative.host)) return relative.href;
+  if (relative.protocol && (relative.protocol !== base.protocol || relative.host))
+    return relative.href;
   if (relative.slashes) return format(format({ ...relative, protocol: base.protocol }));
-  const pathname = relative.pathname ? mergePaths(base.pathname ?? '', relative.pathname) : base.pathname;
+  const pathname = relative.pathname
+    ? mergePaths(base.pathname ?? '', relative.pathname)
+    : base.pathname;
   const search = relative.pathname ? relative.search : (relative.search ?? base.search);
   return format({ ...base, pathname, search, query: null, hash: relative.hash });
 }

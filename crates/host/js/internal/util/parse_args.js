@@ -8,7 +8,8 @@ const refuse = (kind, message) => coded(TypeError, `ERR_PARSE_ARGS_${kind}`, mes
 function tokenize(words, options) {
   const tokens = [];
   const takesValue = (name) => Object.hasOwn(options, name) && options[name].type === 'string';
-  const longName = (letter) => Object.keys(options).find((name) => options[name].short === letter) ?? letter;
+  const longName = (letter) =>
+    Object.keys(options).find((name) => options[name].short === letter) ?? letter;
   let isPastOptions = false;
   for (let next = 0; next < words.length;) {
     const [index, word] = [next, words[next++]];
@@ -38,7 +39,8 @@ function tokenize(words, options) {
 
 function checkOption({ name, rawName, value, inlineValue }, option, allowPositionals) {
   if (!option) {
-    const hint = ". To specify a positional argument starting with a '-', place it at the end of " +
+    const hint =
+      ". To specify a positional argument starting with a '-', place it at the end of " +
       `the command after '--', as in '-- ${JSON.stringify(rawName)}`;
     throw refuse('UNKNOWN_OPTION', `Unknown option '${rawName}'${allowPositionals ? hint : ''}`);
   }
@@ -57,14 +59,20 @@ function checkOption({ name, rawName, value, inlineValue }, option, allowPositio
 
 function checkDeclarations(options) {
   for (const [name, { type, short }] of Object.entries(validate.object(options, 'options'))) {
-    if (type !== 'string' && type !== 'boolean') throw invalidType(`options.${name}.type`, "('string|boolean')", type);
-    if (short !== undefined && short.length !== 1) throw invalidValue(`options.${name}.short`, short, 'must be a single character');
+    if (type !== 'string' && type !== 'boolean')
+      throw invalidType(`options.${name}.type`, "('string|boolean')", type);
+    if (short !== undefined && short.length !== 1)
+      throw invalidValue(`options.${name}.short`, short, 'must be a single character');
   }
 }
 
 /** @type {(config?: object) => { values: object, positionals: string[], tokens?: object[] }} */
 module.exports = function parseArgs(config = {}) {
-  const { args = binding('process').entry[0] === 'code' ? require('process').argv.slice(1) : require('process').argv.slice(2) } = config;
+  const {
+    args = binding('process').entry[0] === 'code'
+      ? require('process').argv.slice(1)
+      : require('process').argv.slice(2),
+  } = config;
   const { options = {}, strict = true, allowPositionals = !strict, allowNegative = false } = config;
   checkDeclarations(options);
   const declared = (name) => (Object.hasOwn(options, name) ? options[name] : undefined);
@@ -77,8 +85,12 @@ module.exports = function parseArgs(config = {}) {
     }
     if (token.kind === 'positional') result.positionals.push(token.value);
     if (token.kind !== 'option') continue;
-    const isNegated = allowNegative && token.value === undefined && token.name.startsWith('no-') &&
-      !declared(token.name) && declared(token.name.slice(3))?.type !== 'string';
+    const isNegated =
+      allowNegative &&
+      token.value === undefined &&
+      token.name.startsWith('no-') &&
+      !declared(token.name) &&
+      declared(token.name.slice(3))?.type !== 'string';
     if (isNegated) token.name = token.name.slice(3);
     if (strict) checkOption(token, declared(token.name), allowPositionals);
     const value = token.value ?? !isNegated;

@@ -14,7 +14,12 @@ class AbortSignal extends EventTarget {
 
   /** @param {symbol} key */
   constructor(key) {
-    if (key !== KEY) throw require('internal/errors').coded(TypeError, 'ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+    if (key !== KEY)
+      throw require('internal/errors').coded(
+        TypeError,
+        'ERR_ILLEGAL_CONSTRUCTOR',
+        'Illegal constructor',
+      );
     super();
   }
 
@@ -41,8 +46,14 @@ class AbortSignal extends EventTarget {
   /** @type {(milliseconds: number) => AbortSignal} */
   static timeout(milliseconds) {
     const signal = new AbortSignal(KEY);
-    const expire = () => abort(signal, exception('The operation was aborted due to timeout', 'TimeoutError'));
-    require('timers').setTimeout(expire, require('internal/validate').integer(milliseconds, 'delay', 0, 2 ** 32 - 1)).unref();
+    const expire = () =>
+      abort(signal, exception('The operation was aborted due to timeout', 'TimeoutError'));
+    require('timers')
+      .setTimeout(
+        expire,
+        require('internal/validate').integer(milliseconds, 'delay', 0, 2 ** 32 - 1),
+      )
+      .unref();
     return signal;
   }
 

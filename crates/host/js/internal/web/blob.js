@@ -7,11 +7,16 @@ class Blob {
 
   /** @type {(parts?: Iterable<unknown>, options?: { type?: string }) => Blob} */
   constructor(parts = [], options = undefined) {
-    if (typeof parts !== 'object' || !parts?.[Symbol.iterator]) throw require('internal/errors').invalidType('sources', 'a sequence', parts);
-    this.#bytes = Buffer.concat(Array.from(parts, (part) => {
-      if (part instanceof Blob) return part.#bytes;
-      return ArrayBuffer.isView(part) ? wrap(part) : Buffer.from(isArrayBuffer(part) ? part : `${part}`);
-    }));
+    if (typeof parts !== 'object' || !parts?.[Symbol.iterator])
+      throw require('internal/errors').invalidType('sources', 'a sequence', parts);
+    this.#bytes = Buffer.concat(
+      Array.from(parts, (part) => {
+        if (part instanceof Blob) return part.#bytes;
+        return ArrayBuffer.isView(part)
+          ? wrap(part)
+          : Buffer.from(isArrayBuffer(part) ? part : `${part}`);
+      }),
+    );
     const type = `${options?.type ?? ''}`;
     this.#type = /^[ -~]*$/.test(type) ? type.toLowerCase() : '';
   }
@@ -42,7 +47,9 @@ class Blob {
   }
 
   stream() {
-    return require('stream/web').ReadableStream.from(this.size > 0 ? [new Uint8Array(this.#bytes)] : []);
+    return require('stream/web').ReadableStream.from(
+      this.size > 0 ? [new Uint8Array(this.#bytes)] : [],
+    );
   }
 }
 

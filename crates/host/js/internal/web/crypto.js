@@ -10,17 +10,21 @@ class SubtleCrypto {
   async digest(algorithm, data) {
     const [, bits] = /^SHA-(1|256|384|512)$/i.exec(algorithm?.name ?? algorithm) ?? [];
     if (!bits) throw exception('Unrecognized algorithm name', 'NotSupportedError');
-    if (typeof data === 'string') throw require('internal/errors').invalidType('data', 'ArrayBuffer', data);
+    if (typeof data === 'string')
+      throw require('internal/errors').invalidType('data', 'ArrayBuffer', data);
     const hash = native.startHash(`sha${bits}`);
     hash('update', data);
     return hash('digest').buffer;
   }
 }
 
-Object.assign(SubtleCrypto.prototype, require('internal/unsupported').unsupportedFunctions(
-  'crypto.subtle',
-  'decrypt deriveBits deriveKey encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey',
-));
+Object.assign(
+  SubtleCrypto.prototype,
+  require('internal/unsupported').unsupportedFunctions(
+    'crypto.subtle',
+    'decrypt deriveBits deriveKey encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey',
+  ),
+);
 
 const subtle = new (require('internal/web/interface')(SubtleCrypto))();
 

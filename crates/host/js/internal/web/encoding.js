@@ -17,7 +17,8 @@ class TextEncoder {
   /** @type {(source: string, target: Uint8Array) => { read: number, written: number }} */
   encodeInto(source, target) {
     if (typeof source !== 'string') throw errors().invalidType('src', 'string', source);
-    if (target?.[Symbol.toStringTag] !== 'Uint8Array') throw errors().invalidType('dest', 'Uint8Array', target);
+    if (target?.[Symbol.toStringTag] !== 'Uint8Array')
+      throw errors().invalidType('dest', 'Uint8Array', target);
     const [read, written] = text.writeUtf8(source, target, 0, target.length);
     return { read, written };
   }
@@ -33,7 +34,11 @@ class TextDecoder {
   constructor(label = 'utf-8', options = undefined) {
     this.#encoding = text.encodingName(`${label}`)?.toLowerCase();
     if (!this.#encoding) {
-      throw errors().coded(RangeError, 'ERR_ENCODING_NOT_SUPPORTED', `The "${label}" encoding is not supported`);
+      throw errors().coded(
+        RangeError,
+        'ERR_ENCODING_NOT_SUPPORTED',
+        `The "${label}" encoding is not supported`,
+      );
     }
     this.#isFatal = Boolean(options?.fatal);
     this.#keepsMark = Boolean(options?.ignoreBOM);
@@ -55,7 +60,11 @@ class TextDecoder {
   /** @type {(input?: ArrayBuffer | ArrayBufferView, options?: { stream?: boolean }) => string} */
   decode(input = NOTHING, options = undefined) {
     if (!ArrayBuffer.isView(input) && !binding('engine').typeOf(input).endsWith('ArrayBuffer')) {
-      throw errors().invalidType('input', ['SharedArrayBuffer', 'ArrayBuffer', 'ArrayBufferView'], input);
+      throw errors().invalidType(
+        'input',
+        ['SharedArrayBuffer', 'ArrayBuffer', 'ArrayBufferView'],
+        input,
+      );
     }
     const decoded = this.#decode(input, !options?.stream);
     if (decoded !== undefined) return decoded;

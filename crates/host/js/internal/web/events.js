@@ -22,13 +22,21 @@ class Event {
   constructor(type, options = undefined) {
     if (arguments.length === 0) throw errors().missingArguments('type');
     this.#type = `${type}`;
-    this.#options = { bubbles: options?.bubbles, cancelable: options?.cancelable, composed: options?.composed };
+    this.#options = {
+      bubbles: options?.bubbles,
+      cancelable: options?.cancelable,
+      composed: options?.composed,
+    };
   }
 
   static {
     dispatch = (event, target, calls) => {
       if (event.#isDispatching) {
-        throw errors().coded(Error, 'ERR_EVENT_RECURSION', `The event "${event.type}" is already being dispatched`);
+        throw errors().coded(
+          Error,
+          'ERR_EVENT_RECURSION',
+          `The event "${event.type}" is already being dispatched`,
+        );
       }
       [event.#target, event.#isDispatching] = [target, true];
       for (const call of calls) if (!event.#isHalted) call();
@@ -36,19 +44,45 @@ class Event {
     };
   }
 
-  get type() { return this.#type; }
-  get bubbles() { return Boolean(this.#options.bubbles); }
-  get cancelable() { return Boolean(this.#options.cancelable); }
-  get composed() { return Boolean(this.#options.composed); }
-  get timeStamp() { return this.#timeStamp; }
-  get target() { return this.#target; }
-  get srcElement() { return this.#target; }
-  get currentTarget() { return this.#isDispatching ? this.#target : null; }
-  get eventPhase() { return this.#isDispatching ? AT_TARGET : 0; }
-  get defaultPrevented() { return this.#isPrevented; }
-  get returnValue() { return !this.#isPrevented; }
-  get cancelBubble() { return this.#isStopped; }
-  get isTrusted() { return false; }
+  get type() {
+    return this.#type;
+  }
+  get bubbles() {
+    return Boolean(this.#options.bubbles);
+  }
+  get cancelable() {
+    return Boolean(this.#options.cancelable);
+  }
+  get composed() {
+    return Boolean(this.#options.composed);
+  }
+  get timeStamp() {
+    return this.#timeStamp;
+  }
+  get target() {
+    return this.#target;
+  }
+  get srcElement() {
+    return this.#target;
+  }
+  get currentTarget() {
+    return this.#isDispatching ? this.#target : null;
+  }
+  get eventPhase() {
+    return this.#isDispatching ? AT_TARGET : 0;
+  }
+  get defaultPrevented() {
+    return this.#isPrevented;
+  }
+  get returnValue() {
+    return !this.#isPrevented;
+  }
+  get cancelBubble() {
+    return this.#isStopped;
+  }
+  get isTrusted() {
+    return false;
+  }
 
   composedPath() {
     return this.#isDispatching ? [this.#target] : [];
@@ -98,19 +132,24 @@ class EventTarget {
 
   static {
     /** @type {(target: EventTarget, type: string) => unknown[]} */
-    exports.listenersOf = (target, type) => Array.from(target.#listeners.get(type) ?? [], (entry) => entry.listener);
+    exports.listenersOf = (target, type) =>
+      Array.from(target.#listeners.get(type) ?? [], (entry) => entry.listener);
   }
 
   #find(type, listener, options) {
     const captures = capturesBy(options);
-    return this.#listeners.get(`${type}`)?.values().find((entry) => entry.listener === listener && entry.captures === captures);
+    return this.#listeners
+      .get(`${type}`)
+      ?.values()
+      .find((entry) => entry.listener === listener && entry.captures === captures);
   }
 
   /** @type {(type: string, listener: Function | { handleEvent: Function }, options?: boolean | object) => void} */
   addEventListener(type, listener, options = undefined) {
     if (arguments.length < 2) throw errors().missingArguments('type', 'listener');
     if (listener == null || options?.signal?.aborted || this.#find(type, listener, options)) return;
-    if (Object(listener) !== listener) throw errors().invalidType('listener', 'EventListener', listener);
+    if (Object(listener) !== listener)
+      throw errors().invalidType('listener', 'EventListener', listener);
     const entries = this.#listeners.get(`${type}`) ?? new Set();
     const entry = { listener, captures: capturesBy(options), once: options?.once };
     this.#listeners.set(`${type}`, entries.add(entry));
@@ -126,17 +165,24 @@ class EventTarget {
   dispatchEvent(event) {
     if (!(event instanceof Event)) throw errors().invalidType('event', 'Event', event);
     const entries = this.#listeners.get(event.type) ?? new Set();
-    dispatch(event, this, Array.from(entries, (entry) => () => {
-      if (!entries.has(entry)) return;
-      if (entry.once) entries.delete(entry);
-      const { listener } = entry;
-      try {
-        const result = typeof listener === 'function' ? listener.call(this, event) : listener.handleEvent?.(event);
-        result?.then?.(undefined, report);
-      } catch (error) {
-        report(error);
-      }
-    }));
+    dispatch(
+      event,
+      this,
+      Array.from(entries, (entry) => () => {
+        if (!entries.has(entry)) return;
+        if (entry.once) entries.delete(entry);
+        const { listener } = entry;
+        try {
+          const result =
+            typeof listener === 'function'
+              ? listener.call(this, event)
+              : listener.handleEvent?.(event);
+          result?.then?.(undefined, report);
+        } catch (error) {
+          report(error);
+        }
+      }),
+    );
     return !event.defaultPrevented;
   }
 }
@@ -152,7 +198,8 @@ exports.defineHandler = (Class, type) => {
       return handlers.get(this) ?? null;
     },
     set(handler) {
-      if (!handlers.has(this)) this.addEventListener(type, (event) => handlers.get(this)?.call(this, event));
+      if (!handlers.has(this))
+        this.addEventListener(type, (event) => handlers.get(this)?.call(this, event));
       handlers.set(this, typeof handler === 'function' ? handler : null);
     },
     enumerable: true,

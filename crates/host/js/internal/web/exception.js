@@ -1,11 +1,34 @@
 // `DOMException`.
 
 /** The names that have a number, which is their place here. */
-const NUMBERED = ['', 'IndexSize', 'DOMStringSize', 'HierarchyRequest', 'WrongDocument',
-  'InvalidCharacter', 'NoDataAllowed', 'NoModificationAllowed', 'NotFound', 'NotSupported',
-  'InUseAttribute', 'InvalidState', 'Syntax', 'InvalidModification', 'Namespace', 'InvalidAccess',
-  'Validation', 'TypeMismatch', 'Security', 'Network', 'Abort', 'URLMismatch', 'QuotaExceeded',
-  'Timeout', 'InvalidNodeType', 'DataClone'];
+const NUMBERED = [
+  '',
+  'IndexSize',
+  'DOMStringSize',
+  'HierarchyRequest',
+  'WrongDocument',
+  'InvalidCharacter',
+  'NoDataAllowed',
+  'NoModificationAllowed',
+  'NotFound',
+  'NotSupported',
+  'InUseAttribute',
+  'InvalidState',
+  'Syntax',
+  'InvalidModification',
+  'Namespace',
+  'InvalidAccess',
+  'Validation',
+  'TypeMismatch',
+  'Security',
+  'Network',
+  'Abort',
+  'URLMismatch',
+  'QuotaExceeded',
+  'Timeout',
+  'InvalidNodeType',
+  'DataClone',
+];
 
 class DOMException extends Error {
   #message;
@@ -32,12 +55,18 @@ class DOMException extends Error {
   }
 
   get code() {
-    return Math.max(NUMBERED.findIndex((name) => `${name}Error` === this.#name), 0);
+    return Math.max(
+      NUMBERED.findIndex((name) => `${name}Error` === this.#name),
+      0,
+    );
   }
 }
 
 NUMBERED.slice(1).forEach((name, index) => {
-  const words = name.replace('InUse', 'Inuse').replace('DOMString', 'Domstring').replace('URL', 'Url');
+  const words = name
+    .replace('InUse', 'Inuse')
+    .replace('DOMString', 'Domstring')
+    .replace('URL', 'Url');
   const constant = `${words.replace(/(?<=.)[A-Z]/g, '_$&').toUpperCase()}_ERR`;
   for (const holder of [DOMException, DOMException.prototype]) {
     Object.defineProperty(holder, constant, { value: index + 1, enumerable: true });

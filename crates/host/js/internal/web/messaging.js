@@ -34,12 +34,16 @@ class MessagePort extends EventTarget {
   }
 
   #deliver() {
-    while (this.#listening.isPending && this.#waiting.length > 0) this.dispatchEvent(this.#waiting.shift());
+    while (this.#listening.isPending && this.#waiting.length > 0)
+      this.dispatchEvent(this.#waiting.shift());
   }
 
   /** @type {(value: unknown, transfer?: ArrayBuffer[] | { transfer: ArrayBuffer[] }) => void} */
   postMessage(value, transfer) {
-    const data = require('internal/web/clone').structuredClone(value, Array.isArray(transfer) ? { transfer } : transfer);
+    const data = require('internal/web/clone').structuredClone(
+      value,
+      Array.isArray(transfer) ? { transfer } : transfer,
+    );
     const other = this.#other;
     other?.#waiting.push(new MessageEvent('message', { data }));
     if (other) deliverLater(() => other.#deliver());
@@ -75,12 +79,14 @@ class MessagePort extends EventTarget {
   }
 
   #checkListeners() {
-    if (require('internal/web/events').listenersOf(this, 'message').length === 0) this.#listening.cancel();
+    if (require('internal/web/events').listenersOf(this, 'message').length === 0)
+      this.#listening.cancel();
   }
 
   /** @type {(type: string, listener: Function, options?: object) => this} */
   on(type, listener, options) {
-    if (!this.#adapters.has(listener)) this.#adapters.set(listener, (event) => listener.call(this, event.data));
+    if (!this.#adapters.has(listener))
+      this.#adapters.set(listener, (event) => listener.call(this, event.data));
     this.addEventListener(type, this.#adapters.get(listener), options);
     return this;
   }

@@ -32,14 +32,20 @@ class Source {
   }
 
   #afterPull(promise) {
-    promise.then(() => {
-      this.#isPulling = false;
-      if (this.#wantsPull) this.#pull();
-    }, (reason) => this.#fail(reason));
+    promise.then(
+      () => {
+        this.#isPulling = false;
+        if (this.#wantsPull) this.#pull();
+      },
+      (reason) => this.#fail(reason),
+    );
   }
 
   #pull() {
-    const isWanted = this.status === 'readable' && !this.#isClosing && (this.#requests.length > 0 || this.chunks.room > 0);
+    const isWanted =
+      this.status === 'readable' &&
+      !this.#isClosing &&
+      (this.#requests.length > 0 || this.chunks.room > 0);
     this.#wantsPull = isWanted && this.#isPulling;
     if (!isWanted || this.#isPulling) return;
     this.#isPulling = true;
@@ -47,7 +53,8 @@ class Source {
   }
 
   #checkOpen() {
-    if (this.#isClosing || this.status !== 'readable') throw invalidState('Controller is already closed');
+    if (this.#isClosing || this.status !== 'readable')
+      throw invalidState('Controller is already closed');
   }
 
   #enqueue(chunk) {
@@ -66,7 +73,8 @@ class Source {
   #finish() {
     this.status = 'closed';
     this.closed.resolve();
-    while (this.#requests.length > 0) this.#requests.shift().resolve({ done: true, value: undefined });
+    while (this.#requests.length > 0)
+      this.#requests.shift().resolve({ done: true, value: undefined });
   }
 
   #fail(reason) {
@@ -81,7 +89,8 @@ class Source {
   }
 
   read() {
-    if (this.status !== 'readable') return this.closed.promise.then(() => ({ done: true, value: undefined }));
+    if (this.status !== 'readable')
+      return this.closed.promise.then(() => ({ done: true, value: undefined }));
     const request = Promise.withResolvers();
     if (this.chunks.length > 0) request.resolve({ done: false, value: this.chunks.shift() });
     else this.#requests.push(request);
@@ -110,7 +119,9 @@ class ReadableStreamDefaultReader {
   }
 
   #use(run) {
-    return this.#source ? run(this.#source) : Promise.reject(invalidState('The reader is not attached to a stream'));
+    return this.#source
+      ? run(this.#source)
+      : Promise.reject(invalidState('The reader is not attached to a stream'));
   }
 
   get closed() {
@@ -148,7 +159,10 @@ class ReadableStream {
       if (done) controller.close();
       else controller.enqueue(await value);
     }
-    return new ReadableStream({ pull, cancel: (reason) => iterator.return?.(reason) }, { highWaterMark: 0 });
+    return new ReadableStream(
+      { pull, cancel: (reason) => iterator.return?.(reason) },
+      { highWaterMark: 0 },
+    );
   }
 
   get locked() {
@@ -157,12 +171,15 @@ class ReadableStream {
 
   /** @type {(reason?: unknown) => Promise<void>} */
   cancel(reason) {
-    return this.locked ? Promise.reject(invalidState('ReadableStream is locked')) : sources.get(this).cancel(reason);
+    return this.locked
+      ? Promise.reject(invalidState('ReadableStream is locked'))
+      : sources.get(this).cancel(reason);
   }
 
   /** @type {(options?: { mode?: string }) => ReadableStreamDefaultReader} */
   getReader(options) {
-    if (options?.mode !== undefined) throw require('internal/errors').unsupported(`readers of the mode '${options.mode}'`);
+    if (options?.mode !== undefined)
+      throw require('internal/errors').unsupported(`readers of the mode '${options.mode}'`);
     return new ReadableStreamDefaultReader(this);
   }
 
@@ -171,7 +188,8 @@ class ReadableStream {
     const reader = this.getReader();
     return (async function* () {
       try {
-        for (let step = await reader.read(); !step.done; step = await reader.read()) yield step.value;
+        for (let step = await reader.read(); !step.done; step = await reader.read())
+          yield step.value;
       } finally {
         if (!options?.preventCancel) await reader.cancel();
         reader.releaseLock();
@@ -193,7 +211,11 @@ class ReadableStream {
     if (signal) require('events').addAbortListener(signal, () => stopped.reject(signal.reason));
     const copy = async () => {
       let written;
-      for (let step = await writer.ready.then(() => reader.read()); !step.done; step = await reader.read()) {
+      for (
+        let step = await writer.ready.then(() => reader.read());
+        !step.done;
+        step = await reader.read()
+      ) {
         (written = writer.write(step.value)).catch(ignore);
         await writer.ready;
       }
@@ -202,7 +224,10 @@ class ReadableStream {
     try {
       await Promise.race([stopped.promise, copy()]);
     } catch (reason) {
-      await Promise.allSettled([preventAbort || writer.abort(reason), preventCancel || reader.cancel(reason)]);
+      await Promise.allSettled([
+        preventAbort || writer.abort(reason),
+        preventCancel || reader.cancel(reason),
+      ]);
       throw reason;
     } finally {
       reader.releaseLock();
@@ -215,10 +240,14 @@ class ReadableStream {
     const open = new Set();
     const reasons = [];
     let reading;
-    const pull = () => (reading ??= reader.read().then(({ value, done }) => {
-      reading = undefined;
-      open.forEach((controller) => (done ? controller.close() : controller.enqueue(value)));
-    }, (reason) => open.forEach((controller) => controller.error(reason))));
+    const pull = () =>
+      (reading ??= reader.read().then(
+        ({ value, done }) => {
+          reading = undefined;
+          open.forEach((controller) => (done ? controller.close() : controller.enqueue(value)));
+        },
+        (reason) => open.forEach((controller) => controller.error(reason)),
+      ));
     return [0, 1].map((index) => {
       let own;
       const cancel = (reason) => {
@@ -226,7 +255,11 @@ class ReadableStream {
         open.delete(own);
         return open.size === 0 ? reader.cancel(reasons) : undefined;
       };
-      return new ReadableStream({ start: (controller) => open.add((own = controller)), pull, cancel });
+      return new ReadableStream({
+        start: (controller) => open.add((own = controller)),
+        pull,
+        cancel,
+      });
     });
   }
 }

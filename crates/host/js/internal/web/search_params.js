@@ -4,16 +4,24 @@ const errors = () => require('internal/errors');
 const clean = (value) => `${value}`.toWellFormed();
 
 function parse(query) {
-  return query.replace(/^\?/, '').split('&').filter(Boolean).map((pair) => {
-    const split = pair.includes('=') ? pair.indexOf('=') : pair.length;
-    return [decodeForm(pair.slice(0, split)), decodeForm(pair.slice(split + 1))];
-  });
+  return query
+    .replace(/^\?/, '')
+    .split('&')
+    .filter(Boolean)
+    .map((pair) => {
+      const split = pair.includes('=') ? pair.indexOf('=') : pair.length;
+      return [decodeForm(pair.slice(0, split)), decodeForm(pair.slice(split + 1))];
+    });
 }
 
 function pairFrom(item) {
   const pair = typeof item === 'object' && item?.[Symbol.iterator] ? [...item] : [];
   if (pair.length === 2) return pair.map(clean);
-  throw errors().coded(TypeError, 'ERR_INVALID_TUPLE', 'Each query pair must be an iterable [name, value] tuple');
+  throw errors().coded(
+    TypeError,
+    'ERR_INVALID_TUPLE',
+    'Each query pair must be an iterable [name, value] tuple',
+  );
 }
 
 /** An iterator that sees later changes. */
@@ -112,11 +120,15 @@ class URLSearchParams {
     const isMatch = matcher(name);
     const first = this.#pairs.findIndex(isMatch);
     const others = this.#pairs.filter((pair) => !isMatch(pair));
-    this.#replace(others.toSpliced(first < 0 ? others.length : first, 0, [clean(name), clean(value)]));
+    this.#replace(
+      others.toSpliced(first < 0 ? others.length : first, 0, [clean(name), clean(value)]),
+    );
   }
 
   sort() {
-    this.#replace(this.#pairs.sort(([left], [right]) => Number(left > right) - Number(left < right)));
+    this.#replace(
+      this.#pairs.sort(([left], [right]) => Number(left > right) - Number(left < right)),
+    );
   }
 
   entries() {
@@ -143,7 +155,9 @@ class URLSearchParams {
 
   [Symbol.for('nodejs.util.inspect.custom')](depth, options, inspect) {
     if (depth < 0) return options.stylize('[Object]', 'special');
-    const items = this.#pairs.map((pair) => pair.map((text) => inspect(text, options)).join(' => '));
+    const items = this.#pairs.map((pair) =>
+      pair.map((text) => inspect(text, options)).join(' => '),
+    );
     const isLong = items.join(', ').length > options.breakLength;
     const body = isLong ? `\n  ${items.join(',\n  ')} ` : items.map((item) => ` ${item}`).join(',');
     return `${this.constructor.name} {${body}${items.length > 0 && !isLong ? ' ' : ''}}`;

@@ -15,7 +15,8 @@ exports.quietPromise = () => {
 };
 
 /** @type {(reason: string) => TypeError} */
-exports.invalidState = (reason) => require('internal/errors').coded(TypeError, 'ERR_INVALID_STATE', `Invalid state: ${reason}`);
+exports.invalidState = (reason) =>
+  require('internal/errors').coded(TypeError, 'ERR_INVALID_STATE', `Invalid state: ${reason}`);
 
 /** Chunks, and how far their sizes are from the strategy's mark. */
 exports.Chunks = class Chunks {
@@ -25,7 +26,8 @@ exports.Chunks = class Chunks {
   /** @type {(strategy: { highWaterMark?: number, size?: Function } | undefined, defaultMark: number) => Chunks} */
   constructor(strategy, defaultMark) {
     this.room = Number(strategy?.highWaterMark ?? defaultMark);
-    if (!(this.room >= 0)) throw new RangeError(`The highWaterMark of a stream can't be ${this.room}`);
+    if (!(this.room >= 0))
+      throw new RangeError(`The highWaterMark of a stream can't be ${this.room}`);
     this.#sizeOf = strategy?.size ?? (() => 1);
   }
 

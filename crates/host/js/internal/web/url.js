@@ -3,8 +3,19 @@
 const native = binding('url');
 const errors = () => require('internal/errors');
 
-const PARTS = ['href', 'origin', 'protocol', 'username', 'password', 'host', 'hostname', 'port',
-  'pathname', 'search', 'hash'];
+const PARTS = [
+  'href',
+  'origin',
+  'protocol',
+  'username',
+  'password',
+  'host',
+  'hostname',
+  'port',
+  'pathname',
+  'search',
+  'hash',
+];
 const SEARCH = PARTS.indexOf('search');
 
 const parse = (input, base) => native.parse(`${input}`, base === undefined ? undefined : `${base}`);
@@ -13,7 +24,11 @@ function parseOrThrow(input, base) {
   const parts = parse(input, base);
   if (parts) return parts;
   const error = new TypeError('Invalid URL');
-  throw Object.assign(error, { code: 'ERR_INVALID_URL', input: `${input}` }, base !== undefined && { base: `${base}` });
+  throw Object.assign(
+    error,
+    { code: 'ERR_INVALID_URL', input: `${input}` },
+    base !== undefined && { base: `${base}` },
+  );
 }
 
 class URL {
@@ -51,7 +66,11 @@ class URL {
         else this.#update(name, `${value}`);
         if (name === 'href' || name === 'search') this.#link?.reset(this.#parts[SEARCH]);
       }
-      Object.defineProperty(this.prototype, name, { get, set: name === 'origin' ? undefined : set, configurable: true });
+      Object.defineProperty(this.prototype, name, {
+        get,
+        set: name === 'origin' ? undefined : set,
+        configurable: true,
+      });
     });
   }
 
@@ -70,4 +89,11 @@ class URL {
   }
 }
 
-module.exports = require('internal/web/interface')(URL, PARTS.toSpliced(SEARCH + 1, 0, 'searchParams'));
+Object.assign(
+  URL,
+  require('internal/unsupported').unsupportedFunctions('URL', 'createObjectURL revokeObjectURL'),
+);
+module.exports = require('internal/web/interface')(
+  URL,
+  PARTS.toSpliced(SEARCH + 1, 0, 'searchParams'),
+);

@@ -30,13 +30,16 @@ class Sink {
   }
 
   #queue(step) {
-    const result = this.#last.then(() => (this.status === 'errored' ? this.closed.promise : step()));
+    const result = this.#last.then(() =>
+      this.status === 'errored' ? this.closed.promise : step(),
+    );
     this.#last = result.catch(this.controller.error);
     return result.then(ignore);
   }
 
   #checkOpen() {
-    if (this.status === 'closing' || this.status === 'closed') throw invalidState('WritableStream is closed');
+    if (this.status === 'closing' || this.status === 'closed')
+      throw invalidState('WritableStream is closed');
   }
 
   async write(chunk) {
@@ -79,7 +82,9 @@ class WritableStreamDefaultWriter {
   }
 
   #use(run) {
-    return this.#sink ? run(this.#sink) : Promise.reject(invalidState('Writer is not bound to a WritableStream'));
+    return this.#sink
+      ? run(this.#sink)
+      : Promise.reject(invalidState('Writer is not bound to a WritableStream'));
   }
 
   get closed() {
@@ -130,12 +135,16 @@ class WritableStream {
   }
 
   close() {
-    return this.locked ? Promise.reject(invalidState('WritableStream is locked')) : sinks.get(this).close();
+    return this.locked
+      ? Promise.reject(invalidState('WritableStream is locked'))
+      : sinks.get(this).close();
   }
 
   /** @type {(reason?: unknown) => Promise<void>} */
   abort(reason) {
-    return this.locked ? Promise.reject(invalidState('WritableStream is locked')) : sinks.get(this).abort(reason);
+    return this.locked
+      ? Promise.reject(invalidState('WritableStream is locked'))
+      : sinks.get(this).abort(reason);
   }
 }
 
