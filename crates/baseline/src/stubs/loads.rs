@@ -90,6 +90,20 @@ impl Emitter<Stubs> {
         self.ret();
 
         self.bind(not_plain_field);
+        let not_out_of_line = self.new_label();
+        self.and(W32, SPARE, HANDLER, u16::MAX);
+        self.branch(NotEqual, W32, SPARE, handler::OUT_OF_LINE, not_out_of_line);
+        self.shift_right_unsigned(W32, HANDLER, HANDLER, handler::OFFSET_SHIFT);
+        self.add(
+            W32,
+            HANDLER,
+            HANDLER,
+            field(OBJECT, layout::Object::properties),
+        );
+        self.load_tagged(ACCUMULATOR, CAGE.indexed(HANDLER, 1, 0));
+        self.ret();
+
+        self.bind(not_out_of_line);
         self.open_handler(miss);
         self.branch(NotEqual, W32, HANDLER, handler::code(Kind::Cell), not_cell);
         self.return_cell(DATA, miss);

@@ -74,6 +74,7 @@ pub fn slice(isolate: &mut Isolate, source: Array, range: Range<u32>) -> JsResul
 pub fn push_all(isolate: &mut Isolate, array: Array, items: &[Value]) -> JsResult<()> {
     let (length, kind) = (array.len(), array.elements_kind());
     if kind.packed() != ElementsKind::PackedAny {
+        array.reserve_widening(isolate, kind_with(kind, items))?;
         array.widen_elements(isolate, kind_with(kind, items));
     }
     array.reserve_elements(isolate, length + items.len() as u32)?;

@@ -48,11 +48,14 @@ impl IteratorRecord {
     }
 
     /// IteratorStepValue.
+    #[inline]
     pub fn step(self, isolate: &mut Isolate) -> JsResult<Option<Value>> {
         isolate.check_interrupts()?;
-        if let Some(step) = self.step_collection(isolate) {
-            return Ok(step);
-        }
+        self.step_collection(isolate)
+            .map_or_else(|| self.call_next(isolate), Ok)
+    }
+
+    fn call_next(self, isolate: &mut Isolate) -> JsResult<Option<Value>> {
         let result = self.next.call(isolate, self.iterator.into(), &[])?;
         let result = result
             .as_object()

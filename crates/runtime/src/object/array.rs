@@ -151,6 +151,21 @@ impl Array {
     #[inline]
     pub fn push(self, isolate: &mut Isolate, value: impl Into<Value>) -> JsResult<()> {
         let (length, value) = (self.len(), value.into());
+        let takes_it = match self.elements_kind().packed() {
+            ElementsKind::PackedAny => !value.is_hole(),
+            kind => kind == ElementsKind::PackedSmi && value.is_smi(),
+        };
+        if !takes_it || length >= self.capacity() {
+            return self.widen_and_push(isolate, value);
+        }
+        FixedArray::assume(self.elements()).set(length, value);
+        self.set_length(Value::smi(length as i32 + 1));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn widen_and_push(self, isolate: &mut Isolate, value: Value) -> JsResult<()> {
+        let length = self.len();
         self.reserve_widening(isolate, value.elements_kind())?;
         self.widen_elements(isolate, value.elements_kind());
         self.reserve_elements(isolate, length + 1)?;

@@ -312,6 +312,7 @@ macro_rules! iterator_step {
     ($iterator:ident, $width:ident) => {
         impl $iterator {
             /// What its `next` does, for Rust code.
+            #[inline]
             pub fn step(self, isolate: &Isolate) -> Option<Value> {
                 let table =
                     OrderedTable::<$width>(self.iterated().as_object()?.elements().expect());
@@ -319,7 +320,9 @@ macro_rules! iterator_step {
                     self.set_iterated(Value::UNDEFINED);
                     return None;
                 };
-                self.set_iterated(table.0.get(VIEW));
+                if self.iterated() != table.0.get(VIEW) {
+                    self.set_iterated(table.0.get(VIEW));
+                }
                 self.set_index(Value::smi((position + $width) as i32));
                 let entry = [table.key_at(position), table.value_at(position)];
                 let part = entry.get(self.kind() as usize).copied();
