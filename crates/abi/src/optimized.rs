@@ -45,12 +45,16 @@ pub struct Options {
     pub print_ir: bool,
     /// Check the IR's invariants.
     pub verify: bool,
+    /// Fill in [`Prepared::fact_sites`], and count how often slow sites run.
+    pub diagnoses: bool,
 }
 
 pub struct Prepared {
     /// What the code and its translations refer to, to be kept alive in an old `FixedArray`.
     pub constants: Vec<Tagged>,
     pub facts: Vec<Fact>,
+    /// For facts, the `ClosureSite` and the offset of a bytecode that relies on them.
+    pub fact_sites: Vec<(Fact, Tagged, u32)>,
     /// The second step. Its argument is that `FixedArray`.
     pub finish: Box<dyn FnOnce(Tagged) -> Compiled + Send>,
 }

@@ -97,6 +97,10 @@ pub trait HeapView {
 
     fn has_undetectable_objects(&self) -> bool;
 
+    /// The address of a double for the code to add 1 to whenever this bytecode runs. `not_inlined`
+    /// is the site of its callee, if that is too large to inline. None in a builtin.
+    fn counter(&self, site: Tagged, offset: u32, not_inlined: Option<Tagged>) -> Option<u64>;
+
     /// The contents of a string, for printing.
     fn text(&self, string: Tagged) -> String;
 }

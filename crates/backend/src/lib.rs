@@ -21,6 +21,9 @@ use allocator::global::Global;
 use exits::Exits;
 use schedule::Schedule;
 
+/// Beyond so many operations, backtracking takes more than its share of time.
+const MOST_GLOBALLY_ALLOCATED: usize = 100_000;
+
 /// `constants` is the old array that young constants are loaded from.
 pub fn generate(graph: &Graph, constants: Tagged, tier: Tier, options: &Options) -> Compiled {
     let schedule = Schedule::new(graph);
@@ -43,7 +46,7 @@ pub fn generate(graph: &Graph, constants: Tagged, tier: Tier, options: &Options)
         }
     };
     let mut generator = new_generator();
-    if tier == Tier::Top {
+    if tier == Tier::Top && graph.operation_count() <= MOST_GLOBALLY_ALLOCATED {
         generator.emit_as_allocated(new_generator().record(), options.verify);
     } else {
         generator.emit_in_one_sweep();

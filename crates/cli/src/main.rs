@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod diagnose;
 mod flags;
 mod limits;
 mod output;
@@ -13,6 +14,7 @@ use std::process::ExitCode;
 
 use upshift::{Error, Isolate, Result, internal};
 
+use crate::diagnose::Diagnosis;
 use crate::flags::Command;
 use crate::output::Stream;
 
@@ -24,12 +26,19 @@ fn main() -> ExitCode {
         Ok(Command {
             reply: Some(text), ..
         }) => Stream::Out.write(&text).is_err().into(),
-        Ok(command) => run(command).unwrap_or_else(|error| report::stopped(&error)),
+        Ok(command) => match Diagnosis::start(&command.wishes) {
+            Ok(diagnosis) => {
+                let status = run(command, diagnosis.as_ref())
+                    .unwrap_or_else(|error| report::stopped(&error));
+                diagnosis.map_or(status, |diagnosis| diagnosis.finish(status))
+            }
+            Err(problem) => report::fail(&problem, 1),
+        },
         Err(problem) => report::fail(&problem, BAD_USAGE),
     })
 }
 
-fn run(command: Command) -> Result<u8> {
+fn run(command: Command, diagnosis: Option<&Diagnosis>) -> Result<u8> {
     let isolate = Isolate::with_options(internal::options(command.options.clone()))?;
     // The process is ending, and the system frees a heap faster than its destructor does.
     let js = &mut **Box::leak(Box::new(isolate));
@@ -42,11 +51,19 @@ fn run(command: Command) -> Result<u8> {
     }
     // It is all one call, since the time limit starts again with each.
     internal::enter(js, |isolate| {
-        sink.into_iter().for_each(|sink| isolate.observe(sink));
-        if command.is_shell {
-            return shell::run(isolate, &command);
+        if let Some(diagnosis) = diagnosis {
+            isolate.diagnose();
+            isolate.observe(diagnosis.sink(sink));
+        } else if let Some(sink) = sink {
+            isolate.observe(sink);
         }
-        let ran = command.into_program().run(internal::context(isolate));
-        ran.map_err(|error| internal::throw(isolate, error))
+        let status = if command.is_shell {
+            shell::run(isolate, &command)
+        } else {
+            let ran = command.into_program().run(internal::context(isolate));
+            ran.map_err(|error| internal::throw(isolate, error))
+        };
+        isolate.report_counts();
+        status
     })
 }

@@ -181,6 +181,7 @@ impl Traces {
                 function: outer,
                 place,
                 reason,
+                ..
             } if self.deoptimization => {
                 let (kind, reason) =
                     reason.map_or(("lazy", "(unknown)"), |reason| ("eager", reason.text()));
@@ -192,7 +193,7 @@ impl Traces {
                     position(place)
                 )
             }
-            Event::Invalidated { place, why } if self.deoptimization => format!(
+            Event::Invalidated { place, why, .. } if self.deoptimization => format!(
                 "[marking dependent code {} for deoptimization, reason: {why}]",
                 function(place)
             ),

@@ -5,6 +5,7 @@
 //! folders called `fixtures` are not searched.
 
 mod command_line;
+mod explain;
 mod node;
 mod optimizer;
 mod runaway;
@@ -90,6 +91,7 @@ fn main() {
     let mut trials = command_line::all();
     trials.extend(node::all());
     trials.extend(optimizer::trials());
+    trials.extend(explain::trials());
     trials.extend(runaway::trials());
     for script in scripts {
         let name = script.strip_prefix(scripts_root()).unwrap().to_owned();

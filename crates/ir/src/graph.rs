@@ -235,14 +235,6 @@ impl Graph {
         std::iter::successors(Some(block), |&block| self.block(block).dominator)
     }
 
-    pub fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
-        // Blocks are bound after their dominators.
-        let start = self.block(dominator).operations.start;
-        self.dominators(block)
-            .find(|&block| self.block(block).operations.start <= start)
-            == Some(dominator)
-    }
-
     fn common_dominator(&self, mut first: BlockId, mut second: BlockId) -> BlockId {
         while first != second {
             if self.block(first).depth < self.block(second).depth {

@@ -1,5 +1,7 @@
 //! Checks a graph's invariants, so that a fault shows in the phase that made it.
 
+use std::ops::Range;
+
 use upshift_abi::translation::VirtualKind;
 
 use crate::Representation as Rep;
@@ -7,13 +9,14 @@ use crate::{BlockId, Callee, Condition, Conversion, Effects, Graph, Narrowing, O
 
 /// Says what is wrong with the first operation that breaks an invariant.
 pub fn verify(graph: &Graph) -> Result<(), String> {
+    let tree = DominatorTree::new(graph);
     for &id in graph.order() {
         let block = graph.block(id);
         if block.operations().next().is_none() {
             return Err(format!("{id:?} is empty"));
         }
         for value in graph.live_operations(id) {
-            check(graph, id, value).map_err(|fault| {
+            check(graph, &tree, id, value).map_err(|fault| {
                 let (op, inputs) = (graph.operation(value).op, graph.inputs(value));
                 format!("{value:?} = {op:?} {inputs:?} in {id:?}: {fault}")
             })?;
@@ -22,7 +25,34 @@ pub fn verify(graph: &Graph) -> Result<(), String> {
     Ok(())
 }
 
-fn check(graph: &Graph, id: BlockId, value: Value) -> Result<(), String> {
+/// For each block, the numbers that a walk of the tree gives to it and to those it dominates.
+struct DominatorTree(Vec<Range<u32>>);
+
+impl DominatorTree {
+    fn new(graph: &Graph) -> Self {
+        let parent = |block: &BlockId| graph.block(*block).dominator.map(BlockId::index);
+        let mut sizes = vec![1; graph.block_count()];
+        for block in graph.order().iter().rev() {
+            parent(block).inspect(|&parent| sizes[parent] += sizes[block.index()]);
+        }
+        let mut spans = vec![0..0; graph.block_count()];
+        for block in graph.order() {
+            // A span grows as its children take their numbers.
+            let start = parent(block).map_or(0, |parent| {
+                spans[parent].end += sizes[block.index()];
+                spans[parent].end - sizes[block.index()]
+            });
+            spans[block.index()] = start..start + 1;
+        }
+        Self(spans)
+    }
+
+    fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
+        self.0[dominator.index()].contains(&self.0[block.index()].start)
+    }
+}
+
+fn check(graph: &Graph, tree: &DominatorTree, id: BlockId, value: Value) -> Result<(), String> {
     let block = graph.block(id);
     let operation = graph.operation(value);
     let (op, inputs) = (operation.op, graph.inputs(value));
@@ -55,7 +85,7 @@ fn check(graph: &Graph, id: BlockId, value: Value) -> Result<(), String> {
         let is_in_scope = [op, definition.op]
             .iter()
             .any(|op| op.effects() == Effects::Describes)
-            || graph.dominates(definition.block, user);
+            || tree.dominates(definition.block, user);
         if !definition.is_live || !is_earlier || !is_in_scope {
             return Err(format!("{input:?} is not available"));
         }
@@ -63,7 +93,7 @@ fn check(graph: &Graph, id: BlockId, value: Value) -> Result<(), String> {
             return Err(format!("{input:?} is virtual"));
         }
     }
-    check_described(graph, id, operation.state)?;
+    check_described(graph, tree, id, operation.state)?;
     for (index, &input) in inputs.iter().enumerate() {
         let actual = graph.representation(input);
         if let Some(expected) = expected_input(op, index)
@@ -77,13 +107,18 @@ fn check(graph: &Graph, id: BlockId, value: Value) -> Result<(), String> {
 }
 
 /// What a description refers to must be there where it is used.
-fn check_described(graph: &Graph, user: BlockId, part: Value) -> Result<(), String> {
+fn check_described(
+    graph: &Graph,
+    tree: &DominatorTree,
+    user: BlockId,
+    part: Value,
+) -> Result<(), String> {
     match graph.op(part) {
         Some(op) if op.effects() == Effects::Describes => {
             let mut inputs = graph.inputs(part).iter();
-            inputs.try_for_each(|&input| check_described(graph, user, input))
+            inputs.try_for_each(|&input| check_described(graph, tree, user, input))
         }
-        Some(_) if !graph.dominates(graph.operation(part).block, user) => {
+        Some(_) if !tree.dominates(graph.operation(part).block, user) => {
             Err(format!("{part:?}, in its frame state, is not available"))
         }
         _ => Ok(()),

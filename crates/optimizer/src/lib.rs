@@ -28,6 +28,7 @@ pub fn optimize(view: &dyn HeapView, request: &Request) -> Prepared {
         graph,
         heap,
         failed_loops,
+        fact_sites,
     } = builder::build(view, request);
     let mut job = Job {
         tier: request.tier,
@@ -64,6 +65,7 @@ pub fn optimize(view: &dyn HeapView, request: &Request) -> Prepared {
     Prepared {
         constants,
         facts,
+        fact_sites,
         finish: Box::new(finish),
     }
 }

@@ -92,6 +92,7 @@ pub struct Isolate {
     pub(crate) has_undetectable_objects: Cell<bool>,
     pub(crate) has_filled_stub_caches: Cell<bool>,
     pub(crate) event_sink: Option<crate::EventSink>,
+    pub(crate) diagnosis: Option<Box<std::cell::RefCell<crate::diagnosis::Diagnosis>>>,
     /// What every match of a regular expression works in.
     pub regexp_scratch: RefCell<upshift_regexp::Scratch>,
     hash_state: Cell<u32>,
@@ -175,6 +176,7 @@ impl OwnedIsolate {
             has_undetectable_objects: Cell::new(false),
             has_filled_stub_caches: Cell::new(false),
             event_sink: None,
+            diagnosis: None,
             regexp_scratch: RefCell::default(),
             hash_state: Cell::new(0),
             extensions: RefCell::default(),

@@ -4,6 +4,7 @@
 //! One that takes `&mut Isolate` may do both.
 
 mod cache;
+pub mod diagnosis;
 mod entries;
 mod event;
 mod execution;
@@ -15,7 +16,7 @@ mod realm;
 mod string;
 mod tiering;
 
-pub use event::{Event, EventSink, Place};
+pub use event::{Event, EventSink, Excerpt, Place};
 pub use execution::*;
 pub use heap::types::*;
 pub use heap::{Charge, Handle, List, Retained, Root, Value, Variant, names};

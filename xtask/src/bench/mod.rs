@@ -1,5 +1,6 @@
 //! Runs a suite on several engines in turn, and prints each one's best score and the ratios.
 
+mod compile_time;
 mod embedding;
 mod engines;
 mod suites;
@@ -21,6 +22,8 @@ cargo xtask bench [SUITE] [--engine='NAME FLAGS']… [--only=A,B] [--skip=A,B] [
     Runs SUITE (octane, workloads, start-up, kernels, cliffs or pauses) on each engine: upshift, node, jsc,
     qjs or, for kernels, c; by default on all that are found.
     Ratios are the first engine's speed over each other's. --check runs only the programs' own checks.
+cargo xtask bench compile-time [--runs=N] [--binary=FILE]
+    Measures the optimising tiers' own time, beside node's, and as a function grows.
 cargo xtask bench embed
     Measures the costs of embedding, beside rquickjs (which needs a C compiler) and boa_engine.
 cargo xtask bench limits [--binary=FILE]
@@ -50,6 +53,7 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
     match suite.as_str() {
         "embed" => return embedding::compare_engines(),
         "limits" => return embedding::measure_limits(binary),
+        "compile-time" => return compile_time::measure(&crate::upshift_binary(binary)?, runs),
         _ => {}
     }
     let are_named = !labels.is_empty();

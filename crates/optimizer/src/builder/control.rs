@@ -4,6 +4,9 @@
 use upshift_abi::entry::Entry;
 use upshift_abi::immortal;
 use upshift_abi::optimized::Reason;
+use upshift_abi::stub::Stub::{
+    GetKeyed, GetNamed, GetNamedMegamorphic, SetKeyed, SetNamed, SetNamedMegamorphic,
+};
 use upshift_abi::translation::Resume;
 use upshift_bytecode::{ConstantIndex, Instruction, decode};
 use upshift_ir::{
@@ -32,6 +35,7 @@ impl Builder<'_> {
                 offset = function.loops[index].end;
                 continue;
             }
+            self.attribute_facts();
             let decoded = decode(&function.bytecode.code, offset);
             let frame = self.frame_mut();
             (frame.offset, frame.next_offset) = (offset, decoded.next_offset);
@@ -246,6 +250,12 @@ impl Builder<'_> {
         writes: Writes,
         resume: Resume,
     ) -> Value {
+        if let Callee::Stub(
+            GetNamed | GetNamedMegamorphic | SetNamed | SetNamedMegamorphic | GetKeyed | SetKeyed,
+        ) = callee
+        {
+            self.count_runs(None);
+        }
         let inputs = self.materialize_all(inputs);
         let state = self.frame_state(resume);
         let result = self.append_with_state(Op::Call(callee), &inputs, state);

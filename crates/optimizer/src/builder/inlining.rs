@@ -66,6 +66,9 @@ impl Builder<'_> {
             return None;
         }
         let size = self.heap.function(site)?.1.code.len() as u32;
+        if size > limits.size && self.tier == Tier::Top {
+            self.count_runs(Some(site));
+        }
         let is_small = size <= SMALL_SIZE;
         let budget = if is_small || call.frequency >= HOT_FREQUENCY {
             limits.total_size_when_hot

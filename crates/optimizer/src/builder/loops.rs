@@ -169,6 +169,7 @@ impl Builder<'_> {
         self.block = Some(savepoint.block);
         self.state = savepoint.state;
         self.heap.facts.truncate(savepoint.facts);
+        self.fact_origins.truncate(savepoint.facts);
         self.inlined_size = savepoint.inlined_size;
         self.dispatches.clear();
         self.enumerated

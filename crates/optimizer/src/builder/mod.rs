@@ -20,6 +20,7 @@ mod conditions;
 mod control;
 mod conversions;
 mod creation;
+mod diagnosis;
 mod elements;
 mod frames;
 mod generators;
@@ -44,7 +45,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use upshift_abi::optimized::{Options, Reason, Request, Tier};
-use upshift_abi::view::HeapView;
+use upshift_abi::view::{Fact, HeapView};
 use upshift_abi::{InstanceType, Tagged, frame, immortal, layout};
 use upshift_bytecode::{ConstantIndex, Register, Slot};
 use upshift_ir::{Blame, BlockId, Constant, Effects, Graph, Op, Representation, Value};
@@ -91,6 +92,8 @@ struct Builder<'a> {
     /// The bytes of bytecode inlined so far.
     inlined_size: u32,
     failed_loops: Vec<Blame>,
+    /// When diagnosing: for each fact, the bytecode that it was assumed for.
+    fact_origins: Vec<Blame>,
     origin: Blame,
 }
 
@@ -99,6 +102,7 @@ pub struct Built<'a> {
     pub heap: Heap<'a>,
     /// The loops at whose headers a speculation has failed.
     pub failed_loops: Vec<Blame>,
+    pub fact_sites: Vec<(Fact, Tagged, u32)>,
 }
 
 pub fn build<'a>(view: &'a dyn HeapView, request: &'a Request) -> Built<'a> {
@@ -107,6 +111,7 @@ pub fn build<'a>(view: &'a dyn HeapView, request: &'a Request) -> Built<'a> {
         options: &request.options,
         tier: request.tier,
         failed_loops: Vec::new(),
+        fact_origins: Vec::new(),
         graph: Graph::with_capacity(EXPECTED_OPERATIONS),
         block: None,
         state: State::default(),
@@ -135,6 +140,7 @@ pub fn build<'a>(view: &'a dyn HeapView, request: &'a Request) -> Built<'a> {
         function.bytecode.code.len() as u32,
     );
     Built {
+        fact_sites: builder.fact_sites(),
         graph: builder.graph,
         heap: builder.heap,
         failed_loops: builder.failed_loops,

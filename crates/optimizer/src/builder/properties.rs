@@ -184,6 +184,9 @@ impl Builder<'_> {
         mut build: impl FnMut(&mut Self, &Case<T>) -> Flow<Value>,
     ) -> Flow<Value> {
         cases.sort_by_key(|case| !is_primitive(case.shapes[0]));
+        if cases.len() > 1 || cases[0].shapes.len() > 1 {
+            self.count_runs(None);
+        }
         if let [case] = &cases[..] {
             let question = self.case_question(object, case)?;
             self.guard(question, true, Reason::WrongShape)?;

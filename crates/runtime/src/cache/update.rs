@@ -32,6 +32,7 @@ impl Isolate {
         let immortal_shape = match value.as_object() {
             Some(object) => {
                 object.migrate(self);
+                self.note_receiver(object);
                 return Some(object.shape());
             }
             None if value.is_string() => immortal::ANY_STRING_SHAPE,
@@ -203,7 +204,15 @@ impl Cache {
         }
         let handler = isolate.new_handler(plan, self.access == Access::Store);
         if !self.is_megamorphic() {
+            let known = isolate
+                .diagnosis
+                .as_ref()
+                .map(|_| self.cases().map(|(known, _)| known).collect::<Vec<_>>());
             self.add_case(isolate, shape, handler);
+            if let Some(known) = known {
+                let key = (self.name != Name::ELEMENT).then(|| self.name.to_value(isolate));
+                isolate.note_cache_change(key, &known, shape, self.is_megamorphic());
+            }
             isolate.feedback_changed(self.slot.vector());
         }
         // What a primitive inherits depends on the realm, as do the errors of a proxy.

@@ -45,9 +45,12 @@ pub(super) fn throw_not_callable(isolate: &mut Isolate, callee: Value) -> JsResu
     )))
 }
 
-pub(super) fn record_call(_: &mut Isolate, callee: Value, slot: Slot) -> Value {
+pub(super) fn record_call(isolate: &mut Isolate, callee: Value, slot: Slot) -> Value {
     let site_of = |value: Value| value.cast().map(Function::site);
     let old = slot.get(call::TARGET);
+    if old != callee {
+        isolate.note_callee_change(old, callee);
+    }
     // Closures of one site in JavaScript differ only in their contexts.
     match site_of(callee).filter(|site| !site.has_flag(site_flags::NATIVE)) {
         Some(site) if old != callee && (old == site.into() || site_of(old) == Some(site)) => {
@@ -94,6 +97,7 @@ pub(super) fn create_receiver(
                     .array_shape(isolate, ElementsKind::PackedSmi),
             ),
         );
+        isolate.note_origin(slot.get(call::ALLOCATION_SITE));
     }
     Ok(Value::HOLE)
 }

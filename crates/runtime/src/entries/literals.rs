@@ -167,11 +167,13 @@ impl AllocationSite {
 }
 
 fn site_in(
+    isolate: &Isolate,
     slot: Slot,
     make: impl FnOnce() -> JsResult<AllocationSite>,
 ) -> JsResult<AllocationSite> {
     if slot.get(PAYLOAD).is_smi() {
         slot.set(PAYLOAD, make()?);
+        isolate.note_origin(slot.get(PAYLOAD));
     }
     Ok(slot.get(PAYLOAD).expect())
 }
@@ -187,9 +189,11 @@ pub(super) fn create_object(
     slot: Slot,
     values: Registers,
 ) -> JsResult<Value> {
-    let site = site_in(slot, || match template_of(isolate, vector, constant) {
-        Constant::Object(template) => AllocationSite::for_object(isolate, template, values),
-        _ => unreachable!("an object literal has an object's template"),
+    let site = site_in(isolate, slot, || {
+        match template_of(isolate, vector, constant) {
+            Constant::Object(template) => AllocationSite::for_object(isolate, template, values),
+            _ => unreachable!("an object literal has an object's template"),
+        }
     })?;
     site.new_object(isolate, values)
 }
@@ -200,7 +204,7 @@ pub(super) fn create_constant_array(
     constant: u32,
     slot: Slot,
 ) -> JsResult<Value> {
-    site_in(slot, || {
+    site_in(isolate, slot, || {
         Ok(AllocationSite::item(isolate, template_of(isolate, vector, constant))?.expect())
     })?
     .copy_array(isolate)
@@ -212,7 +216,7 @@ pub(super) fn create_array(
     values: Registers,
     count: u32,
 ) -> JsResult<Value> {
-    let site = site_in(slot, || {
+    let site = site_in(isolate, slot, || {
         Ok(AllocationSite::new(
             isolate,
             isolate

@@ -12,7 +12,7 @@ mod iterate;
 mod limits;
 mod operators;
 mod pacing;
-mod script;
+pub(crate) mod script;
 mod unwind;
 mod watchdog;
 

@@ -340,6 +340,6 @@ impl AllocationSite {
             self.set_boilerplate(model.elements());
         }
         self.set_object_shape(shape.with_elements_kind(isolate, kind));
-        isolate.invalidate(self.fact());
+        isolate.widening_site(self, || isolate.invalidate(self.fact()));
     }
 }

@@ -285,6 +285,7 @@ impl Object {
                 isolate,
                 bare.follow(isolate, Edge::Flags(ShapeFlags::DICTIONARY)),
             );
+            isolate.note_origin(self.shape());
         }
     }
 

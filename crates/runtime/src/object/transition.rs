@@ -186,6 +186,7 @@ impl Shape {
         {
             child.add_flags(ShapeFlags::IRREGULAR);
         }
+        isolate.note_origin(child);
         // Generated code moves objects along edges without telling the runtime.
         self.mark_unstable(isolate);
         if !self.has(ShapeFlags::UNIQUE) {
@@ -211,6 +212,7 @@ impl Shape {
         if new == old {
             return self;
         }
+        isolate.note_widening(representation);
         isolate.invalidate(Fact::Field(self.as_value().tagged()));
         if (old.representation(), representation) != (Representation::Smi, Representation::Double) {
             self.set_detail_bits(new.bits());
@@ -287,6 +289,7 @@ impl Object {
             Edge::Elements(kind) => self.shape().with_elements_kind(isolate, kind),
             _ => self.shape().follow(isolate, edge),
         };
+        isolate.note_origin(shape);
         self.change_shape(isolate, shape);
     }
 }

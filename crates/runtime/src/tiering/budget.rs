@@ -25,6 +25,8 @@ const TOP_OVERHEAD: i32 = 400;
 /// Feedback must have been still for this long.
 const UNTIL_SETTLED: i32 = 250;
 const UNTIL_REOPTIMIZED: i32 = 400;
+/// A deoptimisation after this is no longer part of warming up.
+const UNTIL_CODE_HAS_SETTLED: i32 = 1000;
 /// How often a function looks whether it is stuck in a loop, while it is being optimised.
 const UNTIL_NEXT_LOOK: i32 = 20;
 
@@ -179,7 +181,15 @@ impl Isolate {
                 }
                 (Stage::Optimize, until_optimized)
             }
-            _ if !site.may_reach(self, tier) => (stage, NEVER),
+            _ if !site.may_reach(self, tier) => {
+                if size > LARGEST_OPTIMIZED_BYTECODE {
+                    self.emit(|| Event::NotOptimized {
+                        place: self.place(site, None),
+                        why: "it has over 200 KB of bytecode",
+                    });
+                }
+                (stage, NEVER)
+            }
             Stage::Optimize if site.tiers(self).patience < self.patience() => {
                 let shown = std::mem::replace(&mut site.tiers(self).patience, self.patience());
                 return vector.set_budget(self.further_budget(
@@ -228,6 +238,18 @@ impl Isolate {
         (size + TOP_OVERHEAD)
             .saturating_mul(UNTIL_TOP << doublings)
             .min(NEVER)
+    }
+
+    /// Whether optimised code has done a good deal of work, as far as its budget shows.
+    pub(super) fn has_settled(&self, code: Code) -> bool {
+        let site = code.site();
+        let spent = || {
+            let left = site.vector().map_or(0, FeedbackVector::mid_budget);
+            self.first_mid_budget(site).saturating_sub(left)
+        };
+        code.tier() == Tier::Top
+            || !site.may_reach(self, Tier::Top)
+            || spent() >= site.budget(self, UNTIL_CODE_HAS_SETTLED)
     }
 
     /// Tells whether the running frame should go back to the interpreter, whose next back edge

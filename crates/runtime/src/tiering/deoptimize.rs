@@ -123,7 +123,22 @@ impl Isolate {
             function: self.place(object.site(), None),
             place: self.place(blamed, Some(exit.bytecode_offset)),
             reason: Some(exit.reason),
+            caller: self.diagnosis.as_ref().and_then(|_| {
+                let frames = code.compiled().translations.get(exit.translation).frames;
+                let inlined = frames
+                    .iter()
+                    .map(|frame| (self.value(frame.header.site).expect(), frame.header.offset));
+                self.calling_place(blamed, &inlined.collect::<Vec<_>>())
+            }),
+            is_osr: object.loop_slot() != 0,
+            had_settled: self.has_settled(object),
         });
+        if matches!(
+            exit.reason,
+            Reason::WrongCallTarget | Reason::WrongFeedbackCell
+        ) {
+            self.note_wrong_callee();
+        }
         if exit.reason == Reason::Countdown {
             self.reset_deopt_countdown();
         } else if object.is_discarded() == 0 && exit.reason != Reason::PrepareForOsr {
@@ -196,6 +211,9 @@ impl Isolate {
                 function: place(outermost, None),
                 place: place(innermost, Some(innermost.header.offset)),
                 reason: None,
+                caller: None,
+                is_osr: false,
+                had_settled: false,
             });
         }
     }

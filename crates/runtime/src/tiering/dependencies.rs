@@ -69,17 +69,21 @@ impl Isolate {
     }
 
     #[inline(never)]
-    fn notify(&self, fact: Fact, mut dependents: Vec<Tagged>) {
+    fn notify(&self, fact: Fact, dependents: Vec<Tagged>) {
+        let mut dependents: Vec<_> = dependents
+            .into_iter()
+            .map(|dependent| (dependent, fact))
+            .collect();
         let mut invalid_code = Vec::new();
-        while let Some(dependent) = dependents.pop() {
+        while let Some((dependent, relied_on)) = dependents.pop() {
             if let Some(cell) = self.value(dependent).cast::<ValidityCell>() {
                 cell.set_invalid(1);
+                let further = self.dependencies.borrow_mut().0.remove(&cell.fact());
                 dependents.extend(
-                    self.dependencies
-                        .borrow_mut()
-                        .0
-                        .remove(&cell.fact())
-                        .unwrap_or_default(),
+                    further
+                        .into_iter()
+                        .flatten()
+                        .map(|dependent| (dependent, cell.fact())),
                 );
                 continue;
             }
@@ -88,6 +92,8 @@ impl Isolate {
                 self.emit(|| Event::Invalidated {
                     place: self.place(code.site(), None),
                     why: subject_and_change(fact).1,
+                    had_settled: self.has_settled(code),
+                    change: self.describe_change(code, fact, relied_on),
                 });
                 self.discard(code);
             }

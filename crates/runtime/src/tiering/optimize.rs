@@ -140,6 +140,7 @@ impl Isolate {
             deopt_countdown: tiers.deopt_every_n_times.is_some(),
             print_ir: tiers.print_ir,
             verify: tiers.eager,
+            diagnoses: self.diagnosis.is_some(),
         };
         let request = Request {
             tier,
@@ -162,6 +163,7 @@ impl Isolate {
         let code: Code = self.allocate_old_record();
         code.set_constants(constants);
         code.set_site(site);
+        self.note_fact_sites(code, prepared.fact_sites);
         code.set_is_top((tier == Tier::Top).into());
         code.set_loop_slot(at_loop.map_or(0, |(slot, _)| slot.address()));
         let single_closure = closure

@@ -140,6 +140,14 @@ impl HeapView for View<'_> {
         self.0.has_undetectable_objects.get()
     }
 
+    fn counter(&self, site: Tagged, offset: u32, not_inlined: Option<Tagged>) -> Option<u64> {
+        self.0.counter(
+            self.get(site),
+            offset,
+            not_inlined.map(|callee| self.get(callee)),
+        )
+    }
+
     fn text(&self, string: Tagged) -> String {
         self.get::<JsString>(string).to_rust_string(self.0)
     }
