@@ -5,8 +5,8 @@ mod engines;
 
 use std::hint::black_box;
 use std::process::Command;
-use std::time::Instant;
 
+use cpu_time::ProcessTime;
 use serde::{Deserialize, Serialize};
 
 use crate::engines::{Boa, Engine, QuickJs, Upshift};
@@ -64,9 +64,9 @@ fn resident_kib() -> f64 {
     line.unwrap().trim_end_matches("kB").trim().parse().unwrap()
 }
 
-/// The seconds that it takes, over `count` runs.
+/// The seconds of processor time that it takes, in all threads and the kernel, over `count` runs.
 fn mean_time(count: u32, mut run: impl FnMut()) -> f64 {
-    let started = Instant::now();
+    let started = ProcessTime::now();
     (0..count).for_each(|_| run());
     started.elapsed().as_secs_f64() / f64::from(count)
 }

@@ -67,6 +67,7 @@ fn format(isolate: &mut Isolate, error: Object, frames: FixedArray) -> JsResult<
     for frame in CapturedFrame::all(frames) {
         text.push_str("\n    at ");
         text.push_str(&call_site::describe(isolate, frame));
+        text.check(isolate)?;
     }
     Ok(text.finish(isolate)?.into())
 }
@@ -78,7 +79,14 @@ pub fn stack_text(isolate: &Isolate, error: Value, summary: &str) -> Option<Stri
         return Some(stack.as_string()?.to_rust_string(isolate));
     };
     let lines = CapturedFrame::all(frames).map(|frame| call_site::describe(isolate, frame));
-    Some(lines.fold(summary.to_owned(), |text, line| text + "\n    at " + &line))
+    let mut text = summary.to_owned();
+    for line in lines {
+        text = text + "\n    at " + &line;
+        if !isolate.may_take(text.len()) {
+            return None;
+        }
+    }
+    Some(text)
 }
 
 /// Whether a call of this function is on the stack.

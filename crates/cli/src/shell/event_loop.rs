@@ -17,10 +17,13 @@ pub static FUNCTIONS: &[NativeFunction] = &[
     }),
 ];
 
+/// About what a timer's entries in the tables take.
+const TIMER_SIZE: usize = 192;
+
 #[derive(Default)]
 struct Timers {
     /// By deadline and then by id. Each has its function, and then the arguments.
-    queue: RefCell<BTreeMap<(Instant, u32), Retained>>,
+    queue: RefCell<BTreeMap<(Instant, u32), (Retained, Charge)>>,
     deadlines: RefCell<HashMap<u32, Instant>>,
     last_id: Cell<u32>,
     /// Timers that one turn sets count from one moment, so their order is that of their delays.
@@ -30,6 +33,7 @@ struct Timers {
 fn set_timeout(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let callback = call.argument(0).require_callable(isolate)?;
     let milliseconds = call.argument(1).to_int32(isolate)?.max(0);
+    let charge = Charge::new(isolate, TIMER_SIZE)?;
     let task = FixedArray::collect(
         isolate,
         (0..call.rest(2).len() + 1).map(|index| {
@@ -51,7 +55,7 @@ fn set_timeout(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     timers
         .queue
         .borrow_mut()
-        .insert((deadline, id), isolate.retain(task));
+        .insert((deadline, id), (isolate.retain(task), charge));
     timers.deadlines.borrow_mut().insert(id, deadline);
     Ok(Value::integer(isolate, id))
 }
@@ -66,7 +70,7 @@ fn take_timer(isolate: &Isolate, id: u32) -> Option<FixedArray> {
     let timers = isolate.extension::<Timers>();
     let deadline = timers.deadlines.borrow_mut().remove(&id)?;
     isolate
-        .release(timers.queue.borrow_mut().remove(&(deadline, id))?)
+        .release(timers.queue.borrow_mut().remove(&(deadline, id))?.0)
         .cast()
 }
 

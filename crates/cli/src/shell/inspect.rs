@@ -12,6 +12,7 @@ pub fn inspect(isolate: &mut Isolate, value: Value) -> JsResult<String> {
     Inspector {
         ancestors: List::new(isolate),
         cycles: List::new(isolate),
+        charge: Charge::default(),
     }
     .value(isolate, value)
 }
@@ -20,6 +21,7 @@ struct Inspector {
     ancestors: List,
     /// The objects that were met inside themselves, numbered from 1.
     cycles: List,
+    charge: Charge,
 }
 
 fn quote(text: &str) -> String {
@@ -58,6 +60,7 @@ fn plural(count: usize, noun: &str) -> String {
 
 impl Inspector {
     fn value(&mut self, isolate: &mut Isolate, mut value: Value) -> JsResult<String> {
+        isolate.check_termination()?;
         while let Some(proxy) = value.cast::<Proxy>() {
             value = proxy.target();
         }
@@ -65,8 +68,13 @@ impl Inspector {
             Variant::Number(number) if number == 0.0 && number.is_sign_negative() => {
                 return Ok("-0".into());
             }
-            Variant::String(string) => return Ok(quote(&string.to_rust_string(isolate))),
-            Variant::BigInt(_) => return Ok(value.describe(isolate) + "n"),
+            Variant::String(string) => {
+                // The text is copied at each level on its way out.
+                let bytes = self.charge.bytes() + 3 * string.length() as usize;
+                self.charge.raise_to(isolate, bytes)?;
+                return Ok(quote(&string.to_rust_string(isolate)));
+            }
+            Variant::BigInt(bigint) => return Ok(bigint.to_text(isolate, 10)? + "n"),
             Variant::Object(object) => object,
             _ => return Ok(value.describe(isolate)),
         };

@@ -94,15 +94,18 @@ pub fn install(isolate: &Isolate, arguments: Option<&[String]>) -> Object {
 }
 
 fn print(isolate: &mut Isolate, call: &Call, stream: Stream) -> JsResult<Value> {
-    let mut words = Vec::new();
-    for &value in call.arguments {
-        words.push(if value.is::<Symbol>() {
+    let (mut line, mut charge) = (String::new(), Charge::default());
+    for (index, &value) in call.arguments.iter().enumerate() {
+        line.push_str(if index == 0 { "" } else { " " });
+        line += &if value.is::<Symbol>() {
             value.describe(isolate)
         } else {
             value.to_string(isolate)?.to_rust_string(isolate)
-        });
+        };
+        isolate.check_termination()?;
+        charge.raise_to(isolate, line.len())?;
     }
-    stream.print(isolate, words.join(" "))
+    stream.print(isolate, line)
 }
 
 fn path_of(isolate: &mut Isolate, value: Value) -> JsResult<PathBuf> {
