@@ -20,7 +20,9 @@ pub trait Engine {
 const ADD: &str = "(a, b) => a + b";
 
 fn calling_loop(count: i32) -> String {
-    format!("(() => {{ let sum = 0; for (let i = 0; i < {count}; i++) sum = add(sum, 1); return sum }})()")
+    format!(
+        "(() => {{ let sum = 0; for (let i = 0; i < {count}; i++) sum = add(sum, 1); return sum }})()"
+    )
 }
 
 pub struct Upshift(upshift::Isolate);
@@ -104,7 +106,11 @@ impl Engine for Boa {
     fn call_in(&mut self, count: i32) -> i32 {
         let add = self.eval(ADD).as_callable().unwrap();
         (0..count).fold(0, |sum, _| {
-            let sum = add.call(&boa::JsValue::undefined(), &[sum.into(), 1.into()], &mut self.0);
+            let sum = add.call(
+                &boa::JsValue::undefined(),
+                &[sum.into(), 1.into()],
+                &mut self.0,
+            );
             sum.unwrap().as_i32().unwrap()
         })
     }
@@ -113,7 +119,9 @@ impl Engine for Boa {
         let add = boa::NativeFunction::from_fn_ptr(|_, arguments, js| {
             Ok((arguments[0].to_i32(js)? + arguments[1].to_i32(js)?).into())
         });
-        self.0.register_global_callable(boa::js_string!("add"), 2, add).unwrap();
+        self.0
+            .register_global_callable(boa::js_string!("add"), 2, add)
+            .unwrap();
         self.eval(&calling_loop(count)).as_i32().unwrap()
     }
 

@@ -17,11 +17,19 @@ const ENGINES: [&str; 3] = [Upshift::NAME, QuickJs::NAME, Boa::NAME];
 
 /// Each figure's name, what it is, and how often it is measured.
 const FIGURES: [(&str, &str, usize); 5] = [
-    ("start", "make an isolate, evaluate `1+1`, drop it (µs)", ROUNDS),
+    (
+        "start",
+        "make an isolate, evaluate `1+1`, drop it (µs)",
+        ROUNDS,
+    ),
     ("call-in", "call JavaScript from Rust (ns)", ROUNDS),
     ("call-out", "call Rust from JavaScript (ns)", ROUNDS),
     ("serde", "100 KB through `serde` and back (µs)", ROUNDS),
-    ("resident", "resident memory for each of 1,000 live isolates (KiB)", 1),
+    (
+        "resident",
+        "resident memory for each of 1,000 live isolates (KiB)",
+        1,
+    ),
 ];
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -48,7 +56,10 @@ fn records() -> Vec<Record> {
         price: f64::from(id) + 0.25,
         in_stock: !id.is_multiple_of(3),
         tags: (0..id % 4).map(|tag| format!("tag {tag}")).collect(),
-        place: Place { aisle: id as i32 % 40, shelf: id.is_multiple_of(2).then_some(3) },
+        place: Place {
+            aisle: id as i32 % 40,
+            shelf: id.is_multiple_of(2).then_some(3),
+        },
     });
     let mut bytes = 0;
     all.take_while(|record| {
@@ -75,8 +86,12 @@ fn measure<E: Engine>(figure: &str) -> f64 {
     let (mut engine, nanoseconds_per_call) = (E::start(), 1e9 / f64::from(CALLS));
     match figure {
         "start" => 1e6 * mean_time(500, || drop(E::start())),
-        "call-in" => nanoseconds_per_call * mean_time(1, || assert_eq!(engine.call_in(CALLS), CALLS)),
-        "call-out" => nanoseconds_per_call * mean_time(1, || assert_eq!(engine.call_out(CALLS), CALLS)),
+        "call-in" => {
+            nanoseconds_per_call * mean_time(1, || assert_eq!(engine.call_in(CALLS), CALLS))
+        }
+        "call-out" => {
+            nanoseconds_per_call * mean_time(1, || assert_eq!(engine.call_out(CALLS), CALLS))
+        }
         "serde" => {
             let records = records();
             assert_eq!(engine.round_trip(&records), records);
@@ -94,12 +109,22 @@ fn measure<E: Engine>(figure: &str) -> f64 {
 fn measure_apart(engine: &str, figure: &str) -> f64 {
     let mut command = Command::new(std::env::current_exe().unwrap());
     let output = command.args([engine, figure]).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8_lossy(&output.stdout).trim().parse().unwrap()
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8_lossy(&output.stdout)
+        .trim()
+        .parse()
+        .unwrap()
 }
 
 fn print_table() {
-    println!("| | `{}` |\n| --- | ---: | ---: | ---: |", ENGINES.join("` | `"));
+    println!(
+        "| | `{}` |\n| --- | ---: | ---: | ---: |",
+        ENGINES.join("` | `")
+    );
     for (figure, meaning, rounds) in FIGURES {
         let mut best = [f64::INFINITY; ENGINES.len()];
         for _ in 0..rounds {
@@ -107,13 +132,18 @@ fn print_table() {
                 *best = best.min(measure_apart(engine, figure));
             }
         }
-        println!("| {meaning} | {} |", best.map(|best| format!("{best:.0}")).join(" | "));
+        println!(
+            "| {meaning} | {} |",
+            best.map(|best| format!("{best:.0}")).join(" | ")
+        );
     }
     let [early, late] = [1_000, 99_000].map(|count| {
         (0..count).for_each(|_| drop(Upshift::start()));
         resident_kib()
     });
-    println!("\nResident after 1,000 Upshift isolates were made and dropped: {early} KiB. After 100,000: {late} KiB.");
+    println!(
+        "\nResident after 1,000 Upshift isolates were made and dropped: {early} KiB. After 100,000: {late} KiB."
+    );
 }
 
 fn main() {

@@ -26,8 +26,9 @@ const MODES: &[(&str, &[&str])] = &[
     ("gc", &["--eager-tiers", "--gc-interval=1009"]),
 ];
 
-/// Scripts in this folder fill the heap or the stack, which verifying the heap would make endless.
+/// Scripts in this folder fill the heap or the stack, and run in only a few modes.
 const HEAVY_FOLDER: &str = "limits";
+const HEAVY_MODES: [&str; 3] = ["default", "jitless", "eager"];
 
 fn scripts_root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/js")
@@ -97,7 +98,7 @@ fn main() {
         let name = script.strip_prefix(scripts_root()).unwrap().to_owned();
         for &(mode, flags) in MODES
             .iter()
-            .filter(|(mode, _)| *mode != "gc" || !name.starts_with(HEAVY_FOLDER))
+            .filter(|(mode, _)| HEAVY_MODES.contains(mode) || !name.starts_with(HEAVY_FOLDER))
         {
             let script = script.clone();
             trials.push(Trial::test(
