@@ -33,4 +33,10 @@ require.extensions['.js'] = (child, filename) => {
 };
 delete require.cache[from.resolve('./folder')];
 attempt('./folder');
+require.extensions['.ts'] = (child, filename) => {
+  const { _compile } = child;
+  child._compile = (source) => _compile.call(child, `module.exports = ${JSON.stringify(source)}`, filename);
+  original(child, filename);
+};
+attempt('./typed/enum');
 import('./fixtures/awaiting.mjs').then(console.log);

@@ -1,5 +1,6 @@
 //! `--time-limit` and `--memory-limit`.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use upshift::Options;
@@ -57,12 +58,21 @@ pub fn parse_memory(text: &str) -> Result<usize, String> {
     Ok(bytes)
 }
 
+/// The engine and the thread that watches it may both notice the time limit. Only one ends the run.
+pub fn is_first_to_report() -> bool {
+    static IS_REPORTED: AtomicBool = AtomicBool::new(false);
+    !IS_REPORTED.swap(true, Ordering::Relaxed)
+}
+
 /// Ends the process soon after the limit if the engine can't, as while it waits for input.
 pub fn enforce_from_outside(limit: Duration) -> std::io::Result<()> {
     let end = move || {
         std::thread::sleep(limit.saturating_add(GRACE));
-        let problem = format!("time limit of {limit:?} exceeded (in a call that had not returned)");
-        std::process::exit(report::fail(&problem, TIMED_OUT).into());
+        if is_first_to_report() {
+            let problem = format!("time limit of {limit:?} exceeded (in a call that had not returned)");
+            report::fail(&problem, TIMED_OUT);
+            std::process::exit(TIMED_OUT.into());
+        }
     };
     std::thread::Builder::new().spawn(end).map(drop)
 }

@@ -28,8 +28,14 @@ fn main() -> ExitCode {
         }) => Stream::Out.write(&text).is_err().into(),
         Ok(command) => match Diagnosis::start(&command.wishes) {
             Ok(diagnosis) => {
-                let status = run(command, diagnosis.as_ref())
-                    .unwrap_or_else(|error| report::stopped(&error));
+                let ran = run(command, diagnosis.as_ref());
+                if !limits::is_first_to_report() {
+                    // The other thread is ending the process.
+                    loop {
+                        std::thread::park();
+                    }
+                }
+                let status = ran.unwrap_or_else(|error| report::stopped(&error));
                 diagnosis.map_or(status, |diagnosis| diagnosis.finish(status))
             }
             Err(problem) => report::fail(&problem, 1),

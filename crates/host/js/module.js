@@ -54,6 +54,11 @@ module.exports = Object.assign(
     /** @type {(path?: string) => void} */
     runMain: (path = require('process').argv[1]) => void Module._load(path, null, true),
 
+    /** @type {(requests?: string[]) => void} */
+    _preloadModules(requests) {
+      for (const request of requests ?? []) require('internal/modules/evaluation').require(request);
+    },
+
     _initPaths() {
       Module.globalPaths = (require('process').env.NODE_PATH ?? '').split(':').filter(Boolean);
     },

@@ -9,9 +9,7 @@ function prepare() {
   for (const limit of options.all('stack-trace-limit')) Error.stackTraceLimit = Number(limit);
   if (options.has('expose-gc')) globalThis.gc = binding('engine').collectGarbage;
   if (options.has('enable-source-maps')) require('internal/modules/source_maps').setEnabled(true);
-  for (const request of options.all('require')) {
-    require('internal/modules/evaluation').require(request);
-  }
+  if (options.has('require')) require('module')._preloadModules(options.all('require'));
 }
 
 function start() {

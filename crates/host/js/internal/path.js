@@ -11,7 +11,11 @@ const validate = require('internal/validate');
  * @property {(path: string) => string} fold Makes equal what names the same file.
  */
 
+/** A part that is empty, `.` or `..`. */
+const NEEDS_SIMPLIFYING = /(?:^|\/)\.{0,2}(?:\/|$)/;
+
 function simplify(path, keepsLeadingParents) {
+  if (!NEEDS_SIMPLIFYING.test(path)) return path;
   const parts = [];
   for (const part of path.split('/')) {
     if (part === '' || part === '.') continue;
@@ -55,12 +59,13 @@ module.exports = function pathsIn({ sep, delimiter, unify, rootOf, fold }) {
     let rest = '';
     let isComplete = false;
     for (let index = paths.length - 1; index >= -1; index--) {
-      const text = unified(index < 0 ? require('process').cwd() : paths[index], `paths[${index}]`);
+      const path = index < 0 ? require('process').cwd() : paths[index];
+      const text = typeof path === 'string' ? unify(path) : unified(path, `paths[${index}]`);
       const root = rootOf(text);
       const device = root.endsWith('/') ? root.slice(0, -1) : root;
       if (drive && device && fold(device) !== fold(drive)) continue;
       drive ||= device;
-      if (!isComplete) rest = `${text.slice(root.length)}/${rest}`;
+      if (!isComplete) rest = text.slice(root.length) + (rest && `/${rest}`);
       isComplete ||= isRooted(root);
       if (isComplete && (drive || sep === '/')) break;
     }

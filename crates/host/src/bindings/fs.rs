@@ -66,11 +66,11 @@ pub fn install(js: &mut Context, binding: &Object) -> Result<()> {
     binding.set_function(js, "close", |file: Descriptor| Outcome(file.close()))?;
     binding.set_function(js, "read", read)?;
     binding.set_function(js, "write", write)?;
-    binding.set_function(js, "readBytes", |file: Target| {
-        Outcome(read_all(file).map(Data))
+    binding.set_function(js, "readBytes", |js: &mut Context, file: Target| {
+        Outcome(read_all(js, file).map(Data))
     })?;
-    binding.set_function(js, "readText", |file: Target| {
-        Outcome(read_all(file).map(|bytes| Name(bytes, false)))
+    binding.set_function(js, "readText", |js: &mut Context, file: Target| {
+        Outcome(read_all(js, file).map(|bytes| Name(bytes, false)))
     })?;
     binding.set_function(js, "stat", stat)?;
     binding.set_function(js, "statfs", statfs)?;
@@ -120,20 +120,24 @@ fn as_file(file: Descriptor) -> io::Result<File> {
     file.as_fd().try_clone_to_owned().map(File::from)
 }
 
-fn read_all(target: Target) -> io::Result<Vec<u8>> {
+fn read_all(js: &Context, target: Target) -> io::Result<Vec<u8>> {
     let file = match target {
         Target::Path(path) => File::open(path)?,
         Target::Open(file) => as_file(file)?,
     };
-    let too_large = || io::Error::from_raw_os_error(libc::EFBIG);
+    let (most, code) = match crate::hooks::memory_limit(js).map(|limit| limit as u64) {
+        Some(limit @ ..LARGEST_FILE) => (limit, libc::ENOMEM),
+        _ => (LARGEST_FILE, libc::EFBIG),
+    };
+    let too_large = || io::Error::from_raw_os_error(code);
     let size = file.metadata()?.len();
-    if size > LARGEST_FILE {
+    if size > most {
         return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(size as usize + 1);
     // A device or a pipe has no size, and may never end.
-    match file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 {
-        ..=LARGEST_FILE => Ok(bytes),
+    match file.take(most + 1).read_to_end(&mut bytes)? as u64 {
+        length if length <= most => Ok(bytes),
         _ => Err(too_large()),
     }
 }

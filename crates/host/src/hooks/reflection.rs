@@ -79,6 +79,10 @@ pub fn is_handled(js: &mut Context, promise: &upshift::Promise) -> Result<bool> 
     })
 }
 
+pub fn memory_limit(js: &Context) -> Option<usize> {
+    internal::isolate(js).options.memory_limit
+}
+
 /// How much of a wait is left to it before the program's time limit.
 pub fn within_time_limit(js: &Context, wait: Duration) -> Duration {
     let left = internal::deadline(js).map(|end| end.saturating_duration_since(Instant::now()));

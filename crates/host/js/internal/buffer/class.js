@@ -62,6 +62,16 @@ function position(value, length) {
   return clamp(index < 0 ? index + length : index, length);
 }
 
+/** For so little, a call into Rust costs more than a loop here. */
+function fromShortAscii(string) {
+  if (string.length > 64) return undefined;
+  const bytes = new Bytes(string.length);
+  for (let index = 0; index < string.length; index++) {
+    if ((bytes[index] = string.charCodeAt(index)) > 0x7f) return undefined;
+  }
+  return bytes;
+}
+
 function fromArrayBuffer(buffer, offset, length) {
   const start = +offset || 0;
   if (start > buffer.byteLength) throw errors().outOfBounds('offset');
@@ -95,6 +105,8 @@ Object.assign(Buffer, {
   /** @type {(value: unknown, encodingOrOffset?: string | number, length?: number) => Buffer} */
   from(value, encodingOrOffset, length) {
     if (typeof value === 'string') {
+      const ascii = encodingOrOffset === undefined && fromShortAscii(value);
+      if (ascii) return ascii;
       const name =
         typeof encodingOrOffset === 'string' && encodingOrOffset ? encodingOrOffset : undefined;
       return wrap(encodings.named(name).encode(value));

@@ -14,6 +14,16 @@ const text = binding('text');
 const { toBase64, toHex } = Uint8Array.prototype;
 
 function fromBase64(string) {
+  try {
+    return Uint8Array.fromBase64(string, {
+      alphabet: /[-_]/.test(string.slice(0, 256)) ? 'base64url' : 'base64',
+    });
+  } catch {
+    return fromUntidyBase64(string);
+  }
+}
+
+function fromUntidyBase64(string) {
   const end = string.indexOf('=');
   const digits = (end < 0 ? string : string.slice(0, end)).replace(
     /[^A-Za-z0-9+/]/g,

@@ -76,6 +76,7 @@ function checkRequest(request, name) {
 }
 
 function absolute(folder) {
+  if (folder === '.') return binding('process').cwd();
   return folder[0] === '/' ? folder : require('path').resolve(folder);
 }
 
@@ -195,6 +196,30 @@ function requireFor(owner) {
   return require;
 }
 
+function compileAndRun(owner, source, filename, format) {
+  state.onCompile?.(filename, source);
+  let body;
+  if (format !== 'module') {
+    try {
+      body = sources.compile(source, filename);
+    } catch (error) {
+      const mayBeModule = format === undefined && sources.looksLikeModule(error, source);
+      // Compiled again so that the error is thrown from its place in the source.
+      if (!mayBeModule) sources.compile(source, filename);
+    }
+  }
+  if (body)
+    return body.call(
+      owner.exports,
+      owner.exports,
+      requireFor(owner),
+      owner,
+      filename,
+      folderOf(filename),
+    );
+  owner.exports = esm().requireModule(filename, source, parents.get(owner)?.filename);
+}
+
 Object.assign(Module.prototype, {
   /** @type {(filename: string) => void} */
   load(filename) {
@@ -212,33 +237,31 @@ Object.assign(Module.prototype, {
 
   /** @type {(source: string, filename: string, format?: string) => unknown} */
   _compile(source, filename, format) {
-    state.onCompile?.(filename, source);
-    let body;
-    if (format !== 'module') {
-      try {
-        body = sources.compile(source, filename);
-      } catch (error) {
-        const mayBeModule = format === undefined && sources.looksLikeModule(error, source);
-        // Compiled again so that the error is thrown from its place in the source.
-        if (!mayBeModule) sources.compile(source, filename);
-      }
-    }
-    if (body)
-      return body.call(
-        this.exports,
-        this.exports,
-        requireFor(this),
+    // Types go only now, because a compiler that has replaced this method wants to see them.
+    if (format?.endsWith('typescript')) {
+      const code = require('internal/modules/typescript').stripFile(source, filename);
+      return compileAndRun(
         this,
+        code,
         filename,
-        folderOf(filename),
+        format.slice(0, -'-typescript'.length) || undefined,
       );
-    this.exports = esm().requireModule(filename, source, parents.get(this)?.filename);
+    }
+    return compileAndRun(this, source, filename, format);
   },
 });
 
 Object.assign(Module._extensions, {
   '.js'(child, filename) {
-    child._compile(sources.readScript(filename), filename, sources.declaredFormat(filename));
+    const format = sources.declaredFormat(filename);
+    if (!sources.isTypeScript(filename))
+      child._compile(sources.readScript(filename), filename, format);
+    else
+      child._compile(
+        sources.read(filename),
+        filename,
+        format ? `${format}-typescript` : 'typescript',
+      );
   },
   '.json'(child, filename) {
     const text = sources.read(filename);

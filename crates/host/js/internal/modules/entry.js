@@ -4,6 +4,12 @@ const { Module } = require('internal/modules/cjs');
 const options = require('internal/options');
 const sources = require('internal/modules/source');
 
+function isModule(filename) {
+  // A hook that was loaded first may compile syntax that is not JavaScript.
+  if (options.has('require')) return sources.declaredFormat(filename) === 'module';
+  return sources.isScript(filename) && sources.isModule(filename);
+}
+
 /** @type {(path: string) => Promise<void> | undefined} */
 module.exports = function runFile(path) {
   const absolute = path[0] === '/' ? path : `${binding('process').cwd()}/${path}`;
@@ -14,9 +20,8 @@ module.exports = function runFile(path) {
     binding('io').print(2, `upshift: Cannot find module ${JSON.stringify(path)}: ${cause}\n`);
     binding('process').exit(1);
   }
-  const isModule =
-    options.has('module') || (sources.isScript(filename) && sources.isModule(filename));
-  if (isModule) return require('internal/modules/esm').runMain(filename, options.has('check'));
+  if (options.has('module') || isModule(filename))
+    return require('internal/modules/esm').runMain(filename, options.has('check'));
   if (options.has('check')) sources.compile(sources.readScript(filename), filename);
   else Module._load(filename, null, true);
 };
