@@ -69,7 +69,8 @@ pub fn enforce_from_outside(limit: Duration) -> std::io::Result<()> {
     let end = move || {
         std::thread::sleep(limit.saturating_add(GRACE));
         if is_first_to_report() {
-            let problem = format!("time limit of {limit:?} exceeded (in a call that had not returned)");
+            let problem =
+                format!("time limit of {limit:?} exceeded (in a call that had not returned)");
             report::fail(&problem, TIMED_OUT);
             std::process::exit(TIMED_OUT.into());
         }
