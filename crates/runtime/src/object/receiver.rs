@@ -3,8 +3,8 @@
 //! Nobody knows how many properties a constructor's objects will get. The first few are made with
 //! room to spare; then all their shapes, and they themselves, shrink to what was used.
 
-use upshift_abi::InstanceType;
 use upshift_abi::layout::{self, site_flags};
+use upshift_abi::{InstanceType, ShapeFlags};
 use upshift_gc::Generation;
 
 use crate::heap::types::write;
@@ -57,7 +57,11 @@ impl Shape {
     fn finish_tracking(self, isolate: &Isolate, tracked: WeakArray) {
         self.set_tracked(None);
         let objects: Vec<Object> = tracked.iter().filter_map(Value::as_object).collect();
-        objects.iter().for_each(|object| object.migrate(isolate));
+        // A deprecated shape is out of the tree, and one migration may deprecate another's shape.
+        let is_behind = |object: &&Object| object.shape().has(ShapeFlags::DEPRECATED);
+        while let Some(object) = objects.iter().find(is_behind) {
+            object.migrate(isolate);
+        }
         let shapes = self.subtree();
         let used = shapes
             .iter()
