@@ -136,10 +136,9 @@ impl Builder<'_> {
                 this.heap.field(word, layout::Handler::data),
             ),
         };
-        if cached
-            .iter()
-            .any(|&(_, word)| handler::is_kind(parts(self, word).0, handler::Kind::Generic))
-        {
+        let has_handler =
+            |kind| (cached.iter()).any(|&(_, word)| handler::is_kind(parts(self, word).0, kind));
+        if has_handler(handler::Kind::Generic) || has_handler(handler::Kind::Proxy) {
             return Ok(None);
         }
         let wants_absent = is_megamorphic
