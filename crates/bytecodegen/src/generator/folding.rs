@@ -46,7 +46,8 @@ fn number_within(expression: Expr, depth: u32) -> Option<f64> {
                 Subtract => left - right,
                 Multiply => left * right,
                 Divide => left / right,
-                // `powf` differs from `**` only for an exponent that is not finite.
+                Exponent if right == 2.0 => left * left,
+                // Otherwise `powf` differs from `**` only for an exponent that is not finite.
                 Exponent if right.is_finite() => left.powf(right),
                 BitOr => f64::from(left_bits | right_bits),
                 BitXor => f64::from(left_bits ^ right_bits),

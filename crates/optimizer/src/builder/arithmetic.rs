@@ -267,6 +267,9 @@ impl Builder<'_> {
     }
 
     pub(super) fn power(&mut self, base: Value, exponent: Value) -> Value {
+        if self.as_number(exponent) == Some(2.0) {
+            return self.float(FloatOp::Multiply, base, base);
+        }
         if let (Some(base), Some(exponent)) = (self.as_number(base), self.as_number(exponent))
             && exponent.is_finite()
             && !base.powf(exponent).is_nan()
@@ -280,9 +283,6 @@ impl Builder<'_> {
             && exact as f64 as i64 == exact
         {
             return self.number(exact as f64);
-        }
-        if self.as_number(exponent) == Some(2.0) {
-            return self.float(FloatOp::Multiply, base, base);
         }
         self.pure(Op::Call(Callee::Math(MathEntry::Pow)), &[base, exponent])
     }

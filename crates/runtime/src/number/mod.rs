@@ -28,6 +28,9 @@ pub fn wrap_to_int32(number: f64) -> i32 {
 pub fn pow(base: f64, exponent: f64) -> f64 {
     if !exponent.is_finite() && base.abs() == 1.0 {
         f64::NAN
+    } else if exponent == 2.0 {
+        // As in optimised code. `powf` now and then rounds the other way.
+        base * base
     } else {
         base.powf(exponent)
     }
