@@ -8,6 +8,26 @@ use upshift_ir::{Callee, Graph, Op, Value};
 /// A function that calls no other and is no bigger than this fits in the stack's reserve.
 const MOST_UNCHECKED_OPERATIONS: usize = 400;
 
+/// How far `rests_on_a_check` looks before it assumes so.
+const MOST_OPERATIONS_DEEP: u32 = 3;
+
+/// Whether a number is an integer in its range only thanks to a check, which goes if the number is
+/// unused. Whatever is concluded from that range without using the number must `Retain` it.
+pub fn rests_on_a_check(graph: &Graph, value: Value) -> bool {
+    rests_within(graph, value, MOST_OPERATIONS_DEEP)
+}
+
+fn rests_within(graph: &Graph, value: Value, depth: u32) -> bool {
+    match graph.op(value) {
+        Some(Op::Checked(_) | Op::Narrow(_) | Op::Phi(_)) => true,
+        Some(Op::Integer(_) | Op::Convert(_)) => {
+            let mut inputs = graph.inputs(value).iter();
+            depth == 0 || inputs.any(|&input| rests_within(graph, input, depth - 1))
+        }
+        _ => false,
+    }
+}
+
 pub fn remove(graph: &mut Graph) {
     let values = (0..graph.operation_count()).map(Value::operation);
     let may_recurse = |value| {

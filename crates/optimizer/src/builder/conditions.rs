@@ -9,6 +9,7 @@ use upshift_ir::{Class, Comparison, Condition, Op, Representation, Value};
 use super::memory::Shapes;
 use super::merges::{Cause, Edge, Join};
 use super::{Builder, Flow};
+use crate::dead_code::rests_on_a_check;
 use crate::ranges::{Range, compare};
 use crate::types::Type;
 
@@ -126,7 +127,14 @@ impl Builder<'_> {
         let kind = self.type_of(first);
         let by_type = |members: Type| verdict(kind.is(members), !kind.intersects(members));
         let answer = match question.condition {
-            Condition::Word32(comparison) => self.answer_comparison(comparison, first, second),
+            Condition::Word32(comparison) => {
+                let answer = self.answer_comparison(comparison, first, second);
+                if answer.is_some() && self.representation(first).is_word32() {
+                    self.rely_on_integer(first);
+                    self.rely_on_integer(second);
+                }
+                answer
+            }
             Condition::Float64(comparison) => self
                 .as_number(first)
                 .zip(self.as_number(second))
@@ -164,6 +172,13 @@ impl Builder<'_> {
                 .find(Op::Branch(question.condition), question.inputs())?;
             Some(self.as_tagged(known) == Some(immortal::TRUE))
         })
+    }
+
+    /// Keeps the checks that make a number an integer, for an answer that does not use it.
+    pub(super) fn rely_on_integer(&mut self, value: Value) {
+        if rests_on_a_check(&self.graph, value) {
+            self.append(Op::Retain, &[value]);
+        }
     }
 
     fn answer_comparison(&self, comparison: Comparison, left: Value, right: Value) -> Option<bool> {

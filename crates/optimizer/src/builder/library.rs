@@ -91,6 +91,7 @@ impl Builder<'_> {
     /// The answer if the value is a small integer, and otherwise what the builtin says.
     fn if_integer(&mut self, value: Value, answer: Value, call: &Call) -> Flow<Value> {
         if self.form_of(value) <= Form::Int32 {
+            self.rely_on_integer(value);
             return Ok(answer);
         }
         let question = Question::new(Condition::IsSmi, &[self.tagged(value)]);

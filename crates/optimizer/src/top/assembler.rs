@@ -7,6 +7,7 @@ use upshift_abi::optimized::Reason;
 use upshift_ir::{Blame, BlockId, Condition, Constant, Effects, Graph, Op, Value};
 
 use super::reducers::{Allocations, Reducer};
+use crate::dead_code::rests_on_a_check;
 use crate::effects::Writes;
 use crate::ranges::{Range, result_range};
 use crate::scoped::{Path, ScopedMap};
@@ -174,6 +175,15 @@ impl<'a> Assembler<'a> {
         if value.is_operation() && !known.is_within(range) {
             self.narrowed
                 .insert(&self.path, value, range.clamped_to(known));
+        }
+    }
+
+    /// Keeps the checks that these integers' ranges rest on, for an answer that does not use them.
+    pub fn rely_on_integers(&mut self, integers: &[Value]) {
+        for &integer in integers {
+            if rests_on_a_check(&self.graph, integer) {
+                self.append(Op::Retain, &[integer]);
+            }
         }
     }
 

@@ -25,6 +25,7 @@ pub fn remove(graph: &mut Graph) {
                     pending.push(place);
                 }
             }
+            Op::Retain => {}
             Op::Load(read) => pending.retain(|(access, ..)| access.alias != read.alias),
             op if op.is_required()
                 || op.may_deoptimize()

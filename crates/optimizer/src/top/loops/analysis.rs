@@ -114,7 +114,8 @@ impl Loop {
                 .count(),
             writes,
             size: operations
-                .filter(|&value| op(value).effects() != Effects::Describes && op(value) != Op::Goto)
+                .filter(|&value| op(value).effects() != Effects::Describes)
+                .filter(|&value| !matches!(op(value), Op::Goto | Op::Retain))
                 .count(),
             is_innermost: all[1..]
                 .iter()

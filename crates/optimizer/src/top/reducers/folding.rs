@@ -39,7 +39,11 @@ fn reduce(assembler: &mut Assembler, Node { op, inputs }: Node) -> Option<Value>
                 || inputs
                     .iter()
                     .all(|&input| input.is_constant() && is_tagged(input));
-            is_decided.then(|| answered(assembler, op, inputs[0] == inputs[1]))?
+            is_decided.then_some(())?;
+            if !is_tagged(inputs[0]) {
+                assembler.rely_on_integers(&inputs[..1]);
+            }
+            answered(assembler, op, inputs[0] == inputs[1])
         }
         _ => None,
     }

@@ -40,7 +40,9 @@ fn reduce(assembler: &mut Assembler, node: Node) -> Option<Value> {
         }
         _ => {
             let (comparison, left, right) = comparison(assembler, node)?;
-            return answered(assembler, node.op, compare(comparison, left, right)?);
+            let outcome = compare(comparison, left, right)?;
+            assembler.rely_on_integers(node.inputs);
+            return answered(assembler, node.op, outcome);
         }
     };
     // Folding may rearrange it into a form whose range is harder to see.

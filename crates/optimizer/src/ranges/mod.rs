@@ -225,3 +225,6 @@ pub fn result_range(op: Op, input: impl Fn(usize) -> Range) -> Range {
     };
     if range.is_within(full) { range } else { full }
 }
+
+#[cfg(test)]
+mod tests;
