@@ -49,7 +49,7 @@ pub fn generate(graph: &Graph, constants: Tagged, tier: Tier, options: &Options)
     if tier == Tier::Top && graph.operation_count() <= MOST_GLOBALLY_ALLOCATED {
         generator.emit_as_allocated(new_generator().record(), options.verify);
     } else {
-        generator.emit_in_one_sweep();
+        generator.emit_in_one_sweep(options.verify);
     }
     generator.finish()
 }

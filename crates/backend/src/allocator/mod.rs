@@ -162,8 +162,7 @@ impl Generator<'_> {
 
     pub fn finish_call(&mut self, clobbered: Units, result: Unit) {
         if self.global.is_none() {
-            self.forget(clobbered);
-            self.forward_result_in(result);
+            self.forward_after_call(clobbered, result);
         }
     }
 

@@ -50,6 +50,7 @@ impl Generator<'_> {
 
     pub fn emit_move(&mut self, to: Place, from: Place) {
         use Place::{Float, General, Slot};
+        self.note_move(to, from);
         let masm = &mut self.masm;
         match (to, from) {
             (General(to), General(from)) => masm.mov(W64, to, from),

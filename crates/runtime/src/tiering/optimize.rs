@@ -139,7 +139,7 @@ impl Isolate {
             disabled_reducers: tiers.disabled_reducers.clone(),
             deopt_countdown: tiers.deopt_every_n_times.is_some(),
             print_ir: tiers.print_ir,
-            verify: tiers.eager,
+            verify: tiers.eager || is_urgent,
             diagnoses: self.diagnosis.is_some(),
         };
         let request = Request {

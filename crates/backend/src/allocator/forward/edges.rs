@@ -14,15 +14,10 @@ use crate::schedule::{Loop, Position};
 const SPARE_REGISTERS: u32 = 3;
 
 impl Generator<'_> {
-    /// The parallel moves for going from the end of one block to a merge.
-    pub fn plan_edge(&mut self, from: BlockId, to: BlockId) -> Vec<Move> {
+    /// The parallel moves for going to a merge from the end of the predecessor with this number.
+    pub fn plan_edge(&mut self, to: BlockId, edge: usize) -> Vec<Move> {
         let graph = self.graph;
         let block = graph.block(to);
-        let edge = block
-            .predecessors
-            .iter()
-            .position(|&other| other == from)
-            .unwrap_or(0);
         let mut target = match self.allocator.entries[to.index()].take() {
             Some(target) => target,
             None => Box::new(self.choose_registers(to, edge)),

@@ -4,9 +4,11 @@
 //! evicted or a call comes, so a path without calls pays nothing for one that has them. The value
 //! to evict is the one whose next use is furthest off. [`edges`] reconciles paths where they meet.
 
+mod checker;
 mod edges;
 mod walk;
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -16,6 +18,7 @@ use super::moves::Place;
 use super::units::{UNITS, Unit, Units};
 use crate::Generator;
 use crate::schedule::Position;
+use checker::Step;
 
 /// What the registers hold at one point.
 #[derive(Clone)]
@@ -70,6 +73,8 @@ pub struct Allocator {
     result: Option<Unit>,
     /// For each block that an emitted one leads to, the registers that it starts with.
     entries: Vec<Option<Box<Registers>>>,
+    /// For the checker, if it is to run.
+    steps: Option<RefCell<Vec<Step>>>,
 }
 
 impl Allocator {
@@ -87,6 +92,7 @@ impl Allocator {
             locked: Units(0),
             result: None,
             entries: vec![None; graph.block_count()],
+            steps: None,
         }
     }
 }
@@ -99,7 +105,7 @@ impl Generator<'_> {
 
     /// Where a value can be read from now.
     pub(super) fn forward_place(&self, value: Value) -> Place {
-        match (self.unit_of(value), self.graph.as_constant(value)) {
+        let place = match (self.unit_of(value), self.graph.as_constant(value)) {
             (Some(unit), _) => unit.place(),
             (None, Some(constant)) => Place::Constant(constant),
             (None, None) => {
@@ -107,7 +113,9 @@ impl Generator<'_> {
                 assert_ne!(slot, 0, "{value:?} is nowhere");
                 Place::Slot(slot)
             }
-        }
+        };
+        self.note(|| Step::Read(value, place));
+        place
     }
 
     fn slot_for(&mut self, value: Value) -> i32 {
@@ -167,6 +175,7 @@ impl Generator<'_> {
         if self.allocator.registers.until[unit.index()] >= self.allocator.position {
             self.spill(unit);
         }
+        self.note(|| Step::Clobber(unit.place()));
         self.allocator.registers.clear(unit);
         self.allocator.locked.set(unit, true);
         unit
@@ -180,6 +189,7 @@ impl Generator<'_> {
 
     pub(super) fn load(&mut self, value: Value) -> Unit {
         if let Some(unit) = self.unit_of(value) {
+            self.note(|| Step::Read(value, unit.place()));
             self.allocator.locked.set(unit, true);
             return unit;
         }
@@ -239,12 +249,14 @@ impl Generator<'_> {
     }
 
     pub fn result_in_frame(&mut self, offset: i32) {
+        self.note(|| Step::Define(self.current, Place::Slot(offset)));
         self.allocator.slots[self.current.index()] = offset;
     }
 
     pub fn finish_operation(&mut self) {
         self.allocator.locked = Units(0);
         if let Some(unit) = self.allocator.result.take() {
+            self.note(|| Step::Define(self.current, unit.place()));
             self.assign(unit, self.current, true);
         }
     }
@@ -262,6 +274,12 @@ impl Generator<'_> {
         clobbered.for_each(|unit| self.allocator.registers.clear(unit));
     }
 
+    pub(super) fn forward_after_call(&mut self, clobbered: Units, result: Unit) {
+        clobbered.for_each(|unit| self.note(|| Step::Clobber(unit.place())));
+        self.forget(clobbered);
+        self.forward_result_in(result);
+    }
+
     /// What a slow path of the current operation has to preserve.
     pub(super) fn forward_registers_in_use(&self) -> Units {
         Units(self.allocator.registers.live_at(self.allocator.position).0 | self.allocator.locked.0)
@@ -277,6 +295,7 @@ impl Generator<'_> {
     }
 
     pub fn enter_block(&mut self, block: BlockId) {
+        self.note(|| Step::Enter(block));
         let info = self.schedule.blocks[block.index()];
         self.allocator.position = info.start;
         self.allocator.enclosing_loop = info.innermost_loop;
@@ -291,6 +310,7 @@ impl Generator<'_> {
 
     /// For a block that has no other predecessor.
     pub fn pass_registers_to(&mut self, block: BlockId) {
+        self.note(|| Step::Leave(block, 0, Vec::new()));
         self.allocator.entries[block.index()] = Some(Box::new(self.allocator.registers.clone()));
     }
 }

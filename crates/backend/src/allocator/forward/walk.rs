@@ -3,6 +3,7 @@
 use upshift_ir::{BlockId, Condition as IrCondition, Op};
 use upshift_masm::Label;
 
+use super::checker::{self, Step};
 use crate::Generator;
 use crate::allocator::Unit;
 use crate::allocator::moves::Move;
@@ -16,7 +17,8 @@ struct Way {
 }
 
 impl Generator<'_> {
-    pub fn emit_in_one_sweep(&mut self) {
+    pub fn emit_in_one_sweep(&mut self, verify: bool) {
+        self.allocator.steps = verify.then(Default::default);
         let (graph, schedule) = (self.graph, self.schedule);
         self.emit_prologue();
         let is_emitted = |block: &BlockId| !schedule.blocks[block.index()].is_folded;
@@ -36,6 +38,9 @@ impl Generator<'_> {
                     Op::FrameSlot(offset, _) => self.result_in_frame(offset),
                     Op::Exception => self.forward_result_in(Unit::RESULT),
                     Op::Goto | Op::Catch => {
+                        if let Some(&handler) = graph.block(block).successors.get(1) {
+                            self.note(|| Step::Leave(handler, 0, Vec::new()));
+                        }
                         let way = self.way_from(block, graph.block(block).successors[0]);
                         self.go(way, next);
                     }
@@ -50,6 +55,9 @@ impl Generator<'_> {
                 }
                 self.finish_operation();
             }
+        }
+        if let Some(steps) = self.allocator.steps.take() {
+            checker::check(graph, &steps.into_inner());
         }
     }
 
@@ -69,7 +77,10 @@ impl Generator<'_> {
                 moves,
             };
         } else if block.predecessors.len() > 1 {
-            moves = self.plan_edge(from, to);
+            let edge = block.predecessors.iter().position(|&other| other == from);
+            let edge = edge.unwrap_or(0);
+            moves = self.unnoted(|this| this.plan_edge(to, edge));
+            self.note(|| Step::Leave(to, edge, moves.clone()));
         } else {
             self.pass_registers_to(to);
         }
@@ -81,7 +92,7 @@ impl Generator<'_> {
     }
 
     fn go(&mut self, way: Way, next: Option<BlockId>) {
-        self.emit_moves(way.moves);
+        self.unnoted(|this| this.emit_moves(way.moves));
         if way.block.is_none() || way.block != next {
             self.masm.jump(way.label);
         }
