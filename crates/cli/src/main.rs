@@ -44,7 +44,8 @@ fn main() -> ExitCode {
     })
 }
 
-fn run(command: Command, diagnosis: Option<&Diagnosis>) -> Result<u8> {
+fn run(mut command: Command, diagnosis: Option<&Diagnosis>) -> Result<u8> {
+    command.options.tiers.on_refusal = Some(report::refusal);
     let isolate = Isolate::with_options(internal::options(command.options.clone()))?;
     // The process is ending, and the system frees a heap faster than its destructor does.
     let js = &mut **Box::leak(Box::new(isolate));

@@ -25,3 +25,11 @@ pub fn stopped(error: &Error) -> u8 {
         _ => fail(error.message(), 1),
     }
 }
+
+/// The system has refused executable memory.
+pub fn refusal(error: &std::io::Error) {
+    let effect = "new code stays in the interpreter, as with --jitless";
+    _ = Stream::Error.write(&format!(
+        "upshift: no executable memory ({error}); {effect}\n"
+    ));
+}

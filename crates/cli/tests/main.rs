@@ -7,6 +7,7 @@
 mod command_line;
 mod explain;
 mod node;
+mod memory;
 mod optimizer;
 mod runaway;
 
@@ -91,6 +92,7 @@ fn main() {
     scripts.sort();
     let mut trials = command_line::all();
     trials.extend(node::all());
+    trials.extend(memory::trials());
     trials.extend(optimizer::trials());
     trials.extend(explain::trials());
     trials.extend(runaway::trials());

@@ -80,7 +80,12 @@ impl Isolate {
     /// Gives nothing if the system refuses, and then no more is compiled.
     pub(super) fn install(&self, pieces: &[impl AsRef<[u8]>]) -> Vec<InstalledCode> {
         let installed = self.tiering.space.borrow_mut().install_batch(pieces);
-        self.tiering.is_refused.set(installed.is_err());
+        if let Err(error) = &installed
+            && !self.tiering.is_refused.replace(true)
+            && let Some(tell) = self.options.tiers.on_refusal
+        {
+            tell(error);
+        }
         installed.unwrap_or_default()
     }
 

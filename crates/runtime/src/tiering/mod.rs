@@ -41,6 +41,8 @@ pub struct TierOptions {
     pub deopt_every_n_times: Option<u32>,
     /// Put the IR into `Event::Optimized`.
     pub print_ir: bool,
+    /// Is told why, if the system refuses executable memory. That happens at most once.
+    pub on_refusal: Option<fn(&std::io::Error)>,
 }
 
 impl Default for TierOptions {
@@ -56,6 +58,7 @@ impl Default for TierOptions {
             disabled_reducers: Vec::new(),
             deopt_every_n_times: None,
             print_ir: false,
+            on_refusal: None,
         }
     }
 }
