@@ -1,6 +1,7 @@
 //! `cargo xtask`: the project's own tools.
 
 mod bench;
+mod fuzz;
 mod process;
 mod test262;
 
@@ -25,7 +26,13 @@ fn run() -> Result<()> {
     match arguments.next()? {
         Some(Arg::Value(task)) if task == "bench" => bench::main(arguments),
         Some(Arg::Value(task)) if task == "test262" => test262::main(arguments),
-        _ => bail!("name a task\n\n{}\n{}", bench::USAGE, test262::USAGE),
+        Some(Arg::Value(task)) if task == "fuzz" => fuzz::main(arguments),
+        _ => bail!(
+            "name a task\n\n{}\n{}\n{}",
+            bench::USAGE,
+            test262::USAGE,
+            fuzz::USAGE
+        ),
     }
 }
 

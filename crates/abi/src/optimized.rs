@@ -131,6 +131,8 @@ macro_rules! reasons {
         }
 
         impl Reason {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
             pub fn text(self) -> &'static str {
                 [$($text),*][self as usize]
             }

@@ -35,6 +35,8 @@ macro_rules! operations {
 
         #[allow(unused_variables)]
         impl Op {
+            pub const NAMES: &[&str] = &[$(stringify!($name)),*];
+
             #[inline]
             pub fn representation(self) -> Rep {
                 match self {
