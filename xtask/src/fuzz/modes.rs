@@ -65,7 +65,7 @@ impl Runner {
         let mut outcomes = Vec::new();
         while let rest @ [_, ..] = &programs[outcomes.len()..] {
             std::fs::write(&self.scratch, self.script(rest, false))?;
-            let limit = Duration::from_secs(30 + rest.len() as u64);
+            let limit = Duration::from_secs(40 + rest.len() as u64);
             let finished = crate::process::run(self.command(mode), limit)?;
             let mut trace = String::new();
             for line in finished.output.lines() {
