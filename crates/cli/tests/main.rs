@@ -6,8 +6,8 @@
 
 mod command_line;
 mod explain;
-mod node;
 mod memory;
+mod node;
 mod optimizer;
 mod runaway;
 
