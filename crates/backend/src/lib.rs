@@ -1,8 +1,8 @@
 //! The back end of both optimising tiers: from a graph to machine code. Internal to Upshift.
 //!
-//! [`schedule`] orders the blocks and finds where each value is used. Then each operation in turn
-//! asks an [`allocator`] for its inputs and its result, and [`emit`] writes its code. Slow paths
-//! and [`exits`] follow the body, so what usually runs is straight and dense.
+//! `schedule` orders the blocks and finds where each value is used. Then each operation in turn
+//! asks an `allocator` for its inputs and its result, and `emit` writes its code. Slow paths
+//! and `exits` follow the body, so what usually runs is straight and dense.
 
 #![forbid(unsafe_code)]
 

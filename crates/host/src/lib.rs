@@ -1,10 +1,10 @@
 //! Node's modules, globals and event loop, on the `upshift` crate. Internal to Upshift.
 //!
-//! Nearly all of it is JavaScript, under `js/`. Rust supplies the [`bindings`], which are thin
-//! wrappers of system calls and crates, and drives the [`event_loop`]. Nothing is loaded until a
+//! Nearly all of it is JavaScript, under `js/`. Rust supplies the `bindings`, which are thin
+//! wrappers of system calls and crates, and drives the `event_loop`. Nothing is loaded until a
 //! program touches it, so an empty program runs no JavaScript of ours.
 //!
-//! Only [`hooks`] reaches below the engine's public interface.
+//! Only `hooks` reaches below the engine's public interface.
 
 #![deny(unsafe_code)]
 

@@ -1,7 +1,7 @@
 //! The optimising tiers: from bytecode and feedback to machine code. Internal to Upshift.
 //!
-//! The [`builder`] optimises as it makes the graph, on the isolate's thread, and that is all that
-//! the mid tier does. The [`top`] tier's phases follow. They and the back end need no heap, and run
+//! The `builder` optimises as it makes the graph, on the isolate's thread, and that is all that
+//! the mid tier does. The `top` tier's phases follow. They and the back end need no heap, and run
 //! in the background.
 
 #![forbid(unsafe_code)]
