@@ -14,6 +14,18 @@ pub enum Brand {
     AsyncDisposableStack,
     /// An instance of one of the host's classes.
     Host,
+    /// An object of `Intl`, whose state tells its class.
+    Intl,
+
+    // Temporal's classes.
+    Duration,
+    Instant,
+    PlainDate,
+    PlainDateTime,
+    PlainMonthDay,
+    PlainTime,
+    PlainYearMonth,
+    ZonedDateTime,
 }
 
 impl Brand {

@@ -4,10 +4,10 @@ use upshift_runtime::{Declaration, Intrinsic};
 
 use crate::*;
 
-pub fn declaration(intrinsic: Intrinsic) -> &'static Declaration {
+pub fn declaration(intrinsic: Intrinsic) -> Option<&'static Declaration> {
     use Intrinsic as I;
     use upshift_runtime::ElementsKind as K;
-    match intrinsic {
+    Some(match intrinsic {
         I::Global => &global::GLOBAL,
         I::Natives => &hosted::NATIVES,
         I::Eval => &global::EVAL,
@@ -151,5 +151,7 @@ pub fn declaration(intrinsic: Intrinsic) -> &'static Declaration {
         I::AsyncDisposableStack => &disposal::ASYNC_STACK,
         I::AsyncDisposableStackPrototype => &disposal::ASYNC_STACK_PROTOTYPE,
         I::AsyncDisposableStackPrototypeDisposeAsync => &disposal::DISPOSE_ASYNC,
-    }
+
+        _ => return None,
+    })
 }

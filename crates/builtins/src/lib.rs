@@ -13,7 +13,7 @@ mod boolean;
 mod brand;
 mod buffer;
 mod collections;
-mod common;
+pub mod common;
 mod date;
 mod disposal;
 mod error;
@@ -40,23 +40,31 @@ mod symbol;
 mod typed_array;
 mod weak;
 
-use upshift_runtime::Library;
+use upshift_runtime::{Feature, Library};
 
 pub use atomics::wait::sleep;
 pub use brand::Brand;
-pub use date::set_clock;
-pub use date::zone::set_time_zone;
+pub use date::{now, set_clock, zone};
 pub use error::stack::stack_text;
 pub use math::seed_random;
 pub use object::enumerable_keys;
 pub use weak::finalization::clean_up_weak_references;
 
-pub static LIBRARY: Library = Library {
+/// What every build has.
+pub static FEATURE: Feature = Feature {
     declaration: intrinsics::declaration,
-    proxy: &proxy::Traps,
-    module_namespace: &module::NamespaceMethods,
-    awaiting: promise::awaiting,
-    hosted_source: hosted::source,
-    create_regexp: regexp::create_literal,
-    call_runtime: language::call_runtime,
+    additions: |_| &[],
 };
+
+/// The first of the features must be [`FEATURE`].
+pub const fn library(features: &'static [&'static Feature]) -> Library {
+    Library {
+        features,
+        proxy: &proxy::Traps,
+        module_namespace: &module::NamespaceMethods,
+        awaiting: promise::awaiting,
+        hosted_source: hosted::source,
+        create_regexp: regexp::create_literal,
+        call_runtime: language::call_runtime,
+    }
+}

@@ -19,8 +19,8 @@ use crate::heap::{Model, RootSet};
 use crate::string::StringTable;
 use crate::tiering::{Dependencies, Tiering};
 use crate::{
-    BaselineCompiler, Declaration, Exotic, Generator, Intrinsic, JsResult, JsString, RegExp,
-    Termination, TierOptions, Value,
+    BaselineCompiler, Exotic, Feature, Generator, JsResult, JsString, RegExp, Termination,
+    TierOptions, Value,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -41,7 +41,8 @@ pub struct Options {
 
 /// What the runtime needs of the builtins, which depend on it.
 pub struct Library {
-    pub declaration: fn(Intrinsic) -> &'static Declaration,
+    /// The language's own builtins, and then the optional ones.
+    pub features: &'static [&'static Feature],
     pub proxy: &'static dyn Exotic,
     pub module_namespace: &'static dyn Exotic,
     /// The async function that waits for a promise, or for another such function.

@@ -7,9 +7,15 @@ pub use upshift_bytecode::Text;
 use upshift_masm::CpuFeatures;
 pub use upshift_optimizer::reducer_names;
 pub use upshift_runtime as runtime;
-use upshift_runtime::{Compilers, JsResult, Options, OwnedIsolate, Realm, Thrown};
+use upshift_runtime::{
+    Compilers, Feature, JsResult, Library, Options, OwnedIsolate, Realm, Thrown,
+};
 
 use crate::{Context, Error, Value};
+
+static FEATURES: &[&Feature] = &[&builtins::FEATURE];
+
+static LIBRARY: Library = builtins::library(FEATURES);
 
 static COMPILERS: Compilers = Compilers {
     stub_address: upshift_interpreter::stub_address,
@@ -28,7 +34,7 @@ static COMPILERS: Compilers = Compilers {
 
 /// An isolate with one realm. Fails if the system refuses the address space.
 pub fn new_isolate(options: Options) -> io::Result<OwnedIsolate> {
-    let isolate = OwnedIsolate::new(options, &upshift_builtins::LIBRARY, &COMPILERS)?;
+    let isolate = OwnedIsolate::new(options, &LIBRARY, &COMPILERS)?;
     Realm::new(&isolate);
     Ok(isolate)
 }

@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use upshift_builtins::zone;
 use upshift_runtime as runtime;
 
 use crate::{Context, Error, Result};
@@ -16,6 +17,7 @@ pub struct Options {
     runtime: runtime::Options,
     clock: Option<Arc<dyn Fn() -> SystemTime + Send + Sync>>,
     random_seed: Option<u64>,
+    time_zone: Option<String>,
 }
 
 impl Options {
@@ -78,6 +80,13 @@ impl Options {
         self
     }
 
+    /// The local time zone, by its IANA name, such as `Europe/Paris`. The default is what `TZ`
+    /// says, or else the system's setting. [`Isolate::with_options`] fails if the name is unknown.
+    pub fn time_zone(mut self, name: impl Into<String>) -> Self {
+        self.time_zone = Some(name.into());
+        self
+    }
+
     /// Makes `Math.random` give the same numbers in every run of one version of Upshift.
     pub fn random_seed(mut self, seed: u64) -> Self {
         self.random_seed = Some(seed);
@@ -116,7 +125,8 @@ impl Isolate {
         Self::with_options(Options::new())
     }
 
-    /// An isolate with these options. Fails if the system refuses the address space.
+    /// An isolate with these options. Fails if one is invalid, or the system refuses the address
+    /// space.
     pub fn with_options(options: Options) -> Result<Self> {
         let isolate = crate::internal::new_isolate(options.runtime).map_err(|error| {
             Error::new(format!(
@@ -125,6 +135,10 @@ impl Isolate {
         })?;
         if let Some(seed) = options.random_seed {
             upshift_builtins::seed_random(&isolate, seed);
+        }
+        if let Some(name) = options.time_zone {
+            let unknown = || Error::new(format!("there is no time zone named {name:?}"));
+            zone::set_local(&isolate, zone::Zone::named(&name).ok_or_else(unknown)?);
         }
         if let Some(clock) = options.clock {
             let read = move |isolate: &mut _| Context::wrap_mut(isolate).call_out(|_| Ok(clock()));

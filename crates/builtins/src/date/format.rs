@@ -1,7 +1,10 @@
 //! The texts of valid time values.
 
+use upshift_runtime::Isolate;
+
 use super::calendar::{split, weekday};
-use super::zone;
+use super::to_local;
+use super::zone::{self, Zone};
 
 pub const MONTHS: [&str; 12] = [
     "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
@@ -25,15 +28,24 @@ fn clock(time: i64) -> String {
     format!("{hour:02}:{minute:02}:{second:02}")
 }
 
-pub fn date(time: i64) -> String {
-    let (weekday, month, day, year) = date_words(time + zone::offset(time));
+pub fn date(isolate: &Isolate, time: i64) -> String {
+    let (weekday, month, day, year) = date_words(to_local(isolate, time));
     format!("{weekday} {month} {day:02} {year}")
 }
 
-pub fn time(time: i64) -> String {
-    let offset = zone::offset(time);
+/// What `toString` puts in brackets.
+fn zone_name(zone: &Zone, time: i64) -> String {
+    match zone.abbreviation(time) {
+        name if name == "UTC" => "Coordinated Universal Time".into(),
+        name => name,
+    }
+}
+
+pub fn time(isolate: &Isolate, time: i64) -> String {
+    let zone = zone::local(isolate);
+    let offset = zone.offset(time);
     let (sign, minutes) = (if offset < 0 { '-' } else { '+' }, offset.abs() / 60_000);
-    let (clock, name) = (clock(time + offset), zone::name(time));
+    let (clock, name) = (clock(time + offset), zone_name(&zone, time));
     format!(
         "{clock} GMT{sign}{:02}{:02} ({name})",
         minutes / 60,
@@ -41,8 +53,8 @@ pub fn time(time: i64) -> String {
     )
 }
 
-pub fn date_and_time(instant: i64) -> String {
-    format!("{} {}", date(instant), time(instant))
+pub fn date_and_time(isolate: &Isolate, instant: i64) -> String {
+    format!("{} {}", date(isolate, instant), time(isolate, instant))
 }
 
 pub fn utc(time: i64) -> String {
@@ -77,8 +89,8 @@ pub fn iso(time: i64) -> String {
 }
 
 /// The `toLocale…` methods write American English.
-pub fn locale_date(time: i64) -> String {
-    let [year, month, day, ..] = split(time + zone::offset(time));
+pub fn locale_date(isolate: &Isolate, time: i64) -> String {
+    let [year, month, day, ..] = split(to_local(isolate, time));
     format!(
         "{}/{day}/{}",
         month + 1,
@@ -86,12 +98,16 @@ pub fn locale_date(time: i64) -> String {
     )
 }
 
-pub fn locale_time(time: i64) -> String {
-    let [.., hour, minute, second, _] = split(time + zone::offset(time));
+pub fn locale_time(isolate: &Isolate, time: i64) -> String {
+    let [.., hour, minute, second, _] = split(to_local(isolate, time));
     let half = if hour < 12 { "AM" } else { "PM" };
     format!("{}:{minute:02}:{second:02} {half}", (hour + 11) % 12 + 1)
 }
 
-pub fn locale_date_and_time(time: i64) -> String {
-    format!("{}, {}", locale_date(time), locale_time(time))
+pub fn locale_date_and_time(isolate: &Isolate, time: i64) -> String {
+    format!(
+        "{}, {}",
+        locale_date(isolate, time),
+        locale_time(isolate, time)
+    )
 }

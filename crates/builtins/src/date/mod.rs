@@ -3,7 +3,7 @@
 mod calendar;
 mod format;
 mod parse;
-pub(crate) mod zone;
+pub mod zone;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -22,10 +22,11 @@ pub static CONSTRUCTOR: Declaration = Declaration::function(
     &[&[
         Property::prototype(Intrinsic::DatePrototype),
         Property::method("now", 0, |isolate, _| {
-            now(isolate).map(|time| Value::integer(isolate, time))
+            current_time(isolate).map(|time| Value::integer(isolate, time))
         }),
         Property::method("parse", 1, |isolate, call| {
-            let time = parse::parse(call.argument(0).to_flat(isolate)?.units(isolate));
+            let text = call.argument(0).to_flat(isolate)?;
+            let time = parse::parse(isolate, text.units(isolate));
             Ok(Value::number(isolate, clip(time)))
         }),
         Property::method("UTC", 7, |isolate, call| {
@@ -39,7 +40,7 @@ pub static CONSTRUCTOR: Declaration = Declaration::function(
 macro_rules! accessors {
     ($($name:literal $part:ident $count:literal),*) => {&[$(
         Property::method(concat!("get", $name), 0, |isolate, call| {
-            get(isolate, call, |time| calendar::split(to_local(time))[Part::$part as usize])
+            get(isolate, call, |time| calendar::split(to_local(isolate, time))[Part::$part as usize])
         }),
         Property::method(concat!("set", $name), $count, |isolate, call| {
             set(isolate, call, Part::$part, $count, true)
@@ -63,7 +64,7 @@ macro_rules! formatter {
 
 pub static TO_UTC_STRING: Declaration = Declaration::function(
     NativeFunction::new("toUTCString", 0, |isolate, call| {
-        to_text(isolate, call, format::utc)
+        to_text(isolate, call, |_, time| format::utc(time))
     }),
     &[],
 );
@@ -98,13 +99,15 @@ pub static PROTOTYPE: Declaration = Declaration::object(&[
             Ok(store(isolate, date, time))
         }),
         Property::method("getDay", 0, |isolate, call| {
-            get(isolate, call, |time| calendar::weekday(to_local(time)))
+            get(isolate, call, |time| {
+                calendar::weekday(to_local(isolate, time))
+            })
         }),
         Property::method("getUTCDay", 0, |isolate, call| {
             get(isolate, call, calendar::weekday)
         }),
         Property::method("getTimezoneOffset", 0, |isolate, call| {
-            let minutes = |time| -zone::offset(time) as f64 / 60_000.0;
+            let minutes = |time| -zone::local(isolate).offset(time) as f64 / 60_000.0;
             Ok(Value::number(
                 isolate,
                 valid_time(this_date(isolate, call)?).map_or(f64::NAN, minutes),
@@ -112,7 +115,7 @@ pub static PROTOTYPE: Declaration = Declaration::object(&[
         }),
         Property::method("getYear", 0, |isolate, call| {
             get(isolate, call, |time| {
-                calendar::split(to_local(time))[Part::Year as usize] - 1900
+                calendar::split(to_local(isolate, time))[Part::Year as usize] - 1900
             })
         }),
         Property::method("setYear", 1, set_year),
@@ -131,21 +134,24 @@ pub fn set_clock(isolate: &Isolate, clock: Clock) {
     _ = isolate.extension::<OnceCell<Clock>>().set(clock);
 }
 
-fn now(isolate: &mut Isolate) -> JsResult<i64> {
-    let time = match isolate.extension::<OnceCell<Clock>>().get().cloned() {
-        Some(clock) => clock(isolate)?,
-        None => SystemTime::now(),
-    };
+pub fn now(isolate: &mut Isolate) -> JsResult<SystemTime> {
+    match isolate.extension::<OnceCell<Clock>>().get().cloned() {
+        Some(clock) => clock(isolate),
+        None => Ok(SystemTime::now()),
+    }
+}
+
+fn current_time(isolate: &mut Isolate) -> JsResult<i64> {
     let milliseconds = |span: Duration| span.as_millis().min(MOST_MILLISECONDS) as i64;
-    Ok(match time.duration_since(UNIX_EPOCH) {
+    Ok(match now(isolate)?.duration_since(UNIX_EPOCH) {
         Ok(since) => milliseconds(since),
         Err(until) => -milliseconds(until.duration()),
     })
 }
 
 #[inline]
-fn to_local(time: i64) -> i64 {
-    time + zone::offset(time)
+fn to_local(isolate: &Isolate, time: i64) -> i64 {
+    time + zone::local(isolate).offset(time)
 }
 
 /// The time that a year, a month and so on spell, in no zone.
@@ -160,17 +166,24 @@ fn from_arguments(isolate: &mut Isolate, call: &Call) -> JsResult<f64> {
 
 fn construct(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     if call.new_target.is_none() {
-        let text = format::date_and_time(now(isolate)?);
+        let time = current_time(isolate)?;
+        let text = format::date_and_time(isolate, time);
         return Ok(JsString::new(isolate, &text).into());
     }
     let time = match (call.arguments, call.argument(0).cast::<Date>()) {
-        ([], _) => now(isolate)? as f64,
+        ([], _) => current_time(isolate)? as f64,
         ([_], Some(date)) => date.time(),
         ([value], None) => match value.to_primitive(isolate, Hint::Default)? {
-            text if text.is_string() => parse::parse(text.to_flat(isolate)?.units(isolate)),
+            text if text.is_string() => {
+                let text = text.to_flat(isolate)?;
+                parse::parse(isolate, text.units(isolate))
+            }
             other => other.to_number(isolate)?,
         },
-        _ => zone::to_utc(from_arguments(isolate, call)?),
+        _ => {
+            let local = from_arguments(isolate, call)?;
+            zone::local(isolate).to_utc(local)
+        }
     };
     let date: Date = create_instance(isolate, call, Intrinsic::DatePrototype)?;
     date.set_time(clip(time));
@@ -204,8 +217,14 @@ fn store(isolate: &Isolate, date: Date, time: f64) -> Value {
 }
 
 /// The parts that a setter starts from. An invalid date has those of the epoch.
-fn parts_of(time: Option<i64>, is_local: bool) -> [f64; 7] {
-    let time = time.map_or(0, |time| if is_local { to_local(time) } else { time });
+fn parts_of(isolate: &Isolate, time: Option<i64>, is_local: bool) -> [f64; 7] {
+    let time = time.map_or(0, |time| {
+        if is_local {
+            to_local(isolate, time)
+        } else {
+            time
+        }
+    });
     calendar::split(time).map(|part| part as f64)
 }
 
@@ -219,7 +238,7 @@ fn set(
 ) -> JsResult<Value> {
     let date = this_date(isolate, call)?;
     let time = valid_time(date);
-    let mut parts = parts_of(time, is_local);
+    let mut parts = parts_of(isolate, time, is_local);
     for index in 0..call.arguments.len().clamp(1, count) {
         parts[first as usize + index] = call.argument(index).to_number(isolate)?;
     }
@@ -230,19 +249,27 @@ fn set(
     Ok(store(
         isolate,
         date,
-        if is_local { zone::to_utc(time) } else { time },
+        if is_local {
+            zone::local(isolate).to_utc(time)
+        } else {
+            time
+        },
     ))
 }
 
 fn set_year(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let date = this_date(isolate, call)?;
-    let mut parts = parts_of(valid_time(date), true);
+    let mut parts = parts_of(isolate, valid_time(date), true);
     parts[Part::Year as usize] = full_year(call.argument(0).to_number(isolate)?);
-    Ok(store(isolate, date, zone::to_utc(calendar::join(parts))))
+    Ok(store(
+        isolate,
+        date,
+        zone::local(isolate).to_utc(calendar::join(parts)),
+    ))
 }
 
-fn to_text(isolate: &Isolate, call: &Call, format: fn(i64) -> String) -> JsResult<Value> {
-    let text = valid_time(call.this_as(isolate)?).map(format);
+fn to_text(isolate: &Isolate, call: &Call, format: fn(&Isolate, i64) -> String) -> JsResult<Value> {
+    let text = valid_time(call.this_as(isolate)?).map(|time| format(isolate, time));
     Ok(JsString::new(isolate, text.as_deref().unwrap_or("Invalid Date")).into())
 }
 

@@ -2,7 +2,7 @@
 //! it, since programs rely on that: each number joins the date, the clock or the zone, by what stands
 //! next to it.
 
-use upshift_runtime::{Units, is_whitespace};
+use upshift_runtime::{Isolate, Units, is_whitespace};
 
 use super::format::MONTHS;
 use super::{calendar, zone};
@@ -187,7 +187,7 @@ struct Parts {
 }
 
 /// NaN for a text that is no date. The result has yet to be clipped.
-pub fn parse(text: Units) -> f64 {
+pub fn parse(isolate: &Isolate, text: Units) -> f64 {
     let mut tokens = Tokens {
         text,
         position: 0,
@@ -198,7 +198,7 @@ pub fn parse(text: Units) -> f64 {
     let first_unread = parts.read_iso(&mut tokens);
     first_unread
         .and_then(|token| parts.read_legacy(token, &mut tokens))
-        .and_then(|()| parts.time())
+        .and_then(|()| parts.time(isolate))
         .unwrap_or(f64::NAN)
 }
 
@@ -345,7 +345,7 @@ impl Parts {
         Some(())
     }
 
-    fn time(&self) -> Option<f64> {
+    fn time(&self, isolate: &Isolate) -> Option<f64> {
         let is_day = |number| (1..=31).contains(&number);
         let [second, third] = [1, 2].map(|index| self.date.get(index).copied().unwrap_or(1));
         let (year, month, day) = match (*self.date.first()?, self.named_month) {
@@ -375,7 +375,7 @@ impl Parts {
         let minutes = 60 * self.zone_hours.unwrap_or(0) + self.zone_minutes.unwrap_or(0);
         Some(match self.zone_sign {
             Some(sign) => time - (sign * minutes * 60_000) as f64,
-            None => zone::to_utc(time),
+            None => zone::local(isolate).to_utc(time),
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use upshift::internal::builtins::zone::{self, Zone};
 use upshift::internal::builtins::{self, jobs, promise};
 use upshift::internal::runtime::*;
 use upshift::{Context, Result, internal};
@@ -58,9 +59,14 @@ static FUNCTIONS: &[NativeFunction] = &[
 
 pub fn install(js: &mut Context, binding: &upshift::Object) -> Result<()> {
     binding.set_function(js, "collectGarbage", Context::collect_garbage)?;
-    binding.set_function(js, "setTimeZone", |name: Option<String>| {
-        builtins::set_time_zone(name.as_deref())
-    })?;
+    binding.set_function(
+        js,
+        "setTimeZone",
+        |js: &mut Context, name: Option<String>| {
+            let zone = name.map_or_else(Zone::system, |name| Zone::from_variable(&name));
+            zone::set_local(internal::isolate(js), zone);
+        },
+    )?;
     internal::enter(js, |isolate| {
         let binding: Object = internal::open(isolate, binding)?.expect();
         for native in FUNCTIONS {

@@ -48,10 +48,7 @@ impl Call<'_> {
         let name = site.debug_name(isolate);
         match site.holder_intrinsic() {
             Intrinsic::Global | Intrinsic::Natives => name,
-            holder => format!(
-                "{}.{name}",
-                holder.name().replace("Prototype", ".prototype")
-            ),
+            holder => format!("{}.{name}", holder.path()),
         }
     }
 

@@ -7,8 +7,8 @@ use upshift_abi::stub::Stub;
 use upshift_abi::{Details, ElementsKind, InstanceType, ShapeFlags};
 
 use crate::{
-    AccessorPair, Array, Blueprint, FixedArray, Function, Intrinsic, Isolate, Native, Object,
-    PropertyKey, Realm, Shape, Value, Wrapper, names,
+    AccessorPair, Array, Blueprint, FixedArray, Function, Intrinsic, Isolate, Library, Native,
+    Object, PropertyKey, Realm, Shape, Table, Value, Wrapper, names,
 };
 
 #[derive(Clone, Copy)]
@@ -230,34 +230,56 @@ impl Declaration {
     }
 }
 
+/// The builtins of one crate.
+pub struct Feature {
+    /// None for an intrinsic of another feature.
+    pub declaration: fn(Intrinsic) -> Option<&'static Declaration>,
+    /// What it adds to the objects of other features. These replace earlier properties that have
+    /// the same keys.
+    pub additions: fn(Intrinsic) -> &'static [Property],
+}
+
+impl Library {
+    fn declaration(&self, intrinsic: Intrinsic) -> &'static Declaration {
+        let mut features = self.features.iter();
+        features
+            .find_map(|feature| (feature.declaration)(intrinsic))
+            .expect("only its own feature asks for an intrinsic")
+    }
+
+    fn property_groups(&self, holder: Intrinsic) -> impl Iterator<Item = &'static [Property]> {
+        let own = self.declaration(holder).properties.iter().copied();
+        let features = self.features.iter();
+        own.chain(features.map(move |feature| (feature.additions)(holder)))
+    }
+}
+
 impl Realm {
     #[inline(never)]
     pub(super) fn materialize(self, isolate: &Isolate, intrinsic: Intrinsic) -> Object {
-        let declaration = (isolate.library.declaration)(intrinsic);
+        let declaration = isolate.library.declaration(intrinsic);
         let prototype = declaration.prototype.map_or(Value::NULL, |prototype| {
             self.intrinsic(isolate, prototype).into()
         });
         let object = self.allocate_builtin(isolate, &declaration.kind, prototype);
-        let count = declaration
-            .properties
-            .iter()
-            .map(|group| group.len() as u32)
-            .sum();
+        let groups = || isolate.library.property_groups(intrinsic);
+        let count = groups().map(|group| group.len() as u32).sum();
         object.become_unique(isolate, count).set_realm(Some(self));
         let mut dictionary = object.dictionary();
-        for (group_index, group) in (0..).zip(declaration.properties) {
-            for (index, property) in (0..).zip(*group) {
+        for (group_index, group) in (0..).zip(groups()) {
+            let is_addition = group_index as usize >= declaration.properties.len();
+            for (index, property) in (0..).zip(group) {
                 let key = match property.key.strip_prefix("@@") {
                     Some(symbol) => names::symbol_named(symbol).expect("a well-known symbol"),
                     None => PropertyKey::from_str(isolate, property.key),
                 };
                 let row = Value::smi((intrinsic as i32) << 16 | group_index << 8 | index);
-                dictionary = dictionary.append(
-                    isolate,
-                    key.name().0,
-                    row,
-                    property.attributes | Details::LAZY,
-                );
+                let (key, details) = (key.name().0, property.attributes | Details::LAZY);
+                match is_addition.then(|| dictionary.find(key)).flatten() {
+                    // The earlier entry keeps its attributes and its place in the order.
+                    Some(entry) => dictionary.set_at(entry, row, dictionary.details_at(entry)),
+                    None => dictionary = dictionary.append(isolate, key, row, details),
+                }
             }
         }
         object.set_properties(dictionary.into());
@@ -298,8 +320,8 @@ impl Realm {
         let half = |native: &'static Option<NativeFunction>| {
             native.as_ref().map_or(Value::UNDEFINED, function)
         };
-        match &(isolate.library.declaration)(holder).properties[row >> 8 & 0xff][row & 0xff].initial
-        {
+        let group = isolate.library.property_groups(holder).nth(row >> 8 & 0xff);
+        match &group.expect("the row is in a group")[row & 0xff].initial {
             Initial::Function(native) => function(native),
             Initial::Accessors(getter, setter) => {
                 AccessorPair::new(isolate, half(getter), half(setter)).into()

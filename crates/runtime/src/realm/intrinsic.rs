@@ -111,4 +111,42 @@ intrinsics! {
     AsyncDisposableStackPrototypeDisposeAsync,
     StackGetter,
     StackSetter,
+
+    // From here on a `Feature` declares them, if the build has it.
+    Temporal,
+    TemporalNow,
+    TemporalInstant, TemporalInstantPrototype,
+    TemporalDuration, TemporalDurationPrototype,
+    TemporalPlainDate, TemporalPlainDatePrototype,
+    TemporalPlainTime, TemporalPlainTimePrototype,
+    TemporalPlainDateTime, TemporalPlainDateTimePrototype,
+    TemporalPlainYearMonth, TemporalPlainYearMonthPrototype,
+    TemporalPlainMonthDay, TemporalPlainMonthDayPrototype,
+    TemporalZonedDateTime, TemporalZonedDateTimePrototype,
+
+    Intl,
+    IntlCollator, IntlCollatorPrototype,
+    IntlDateTimeFormat, IntlDateTimeFormatPrototype,
+    IntlDisplayNames, IntlDisplayNamesPrototype,
+    IntlDurationFormat, IntlDurationFormatPrototype,
+    IntlListFormat, IntlListFormatPrototype,
+    IntlLocale, IntlLocalePrototype,
+    IntlNumberFormat, IntlNumberFormatPrototype,
+    IntlPluralRules, IntlPluralRulesPrototype,
+    IntlRelativeTimeFormat, IntlRelativeTimeFormatPrototype,
+    IntlSegmenter, IntlSegmenterPrototype,
+    IntlSegmentsPrototype,
+    IntlSegmentIteratorPrototype,
+}
+
+impl Intrinsic {
+    /// How a script spells it, such as `Intl.Locale.prototype`.
+    pub fn path(self) -> String {
+        let name = self.name().replace("Prototype", ".prototype");
+        let in_namespace = ["Temporal", "Intl"].into_iter().find_map(|namespace| {
+            let member = name.strip_prefix(namespace)?;
+            (!member.is_empty()).then(|| format!("{namespace}.{member}"))
+        });
+        in_namespace.unwrap_or(name)
+    }
 }

@@ -5,7 +5,7 @@ mod globals;
 mod intrinsic;
 mod watch;
 
-pub use declaration::{Body, Declaration, Initial, Kind, NativeFunction, Property, Role};
+pub use declaration::{Body, Declaration, Feature, Initial, Kind, NativeFunction, Property, Role};
 pub use intrinsic::Intrinsic;
 pub use watch::{Watch, WatchId};
 
