@@ -13,7 +13,11 @@ use upshift_runtime::{
 
 use crate::{Context, Error, Value};
 
-static FEATURES: &[&Feature] = &[&builtins::FEATURE];
+static FEATURES: &[&Feature] = &[
+    &builtins::FEATURE,
+    #[cfg(feature = "temporal")]
+    &upshift_temporal::FEATURE,
+];
 
 static LIBRARY: Library = builtins::library(FEATURES);
 

@@ -19,10 +19,17 @@ cargo xtask test262 PATH [FILTER…] [--flags='FLAGS'] [--hot] [--sample=N] [--b
     --hot also repeats each test until it is optimised; --sample runs every Nth test.
 ";
 
-/// Internationalisation and Temporal are not implemented.
-const FOLDERS: [&str; 4] = ["annexB", "built-ins", "harness", "language"];
-const LEFT_OUT: &str = "Temporal";
-const KNOWN_FAILURES: &str = "tests/test262/known-failures.txt";
+const FOLDERS: [&str; 5] = [
+    "annexB",
+    "built-ins",
+    "harness",
+    "intl402/Temporal",
+    "language",
+];
+const KNOWN_FAILURES: [&str; 2] = [
+    "tests/test262/known-failures.txt",
+    "tests/test262/known-failures-intl402.txt",
+];
 
 pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
     let (mut words, mut flags, mut binary, mut is_hot, mut sample) =
@@ -49,10 +56,7 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
         find_tests(&Path::new(suite).join("test"), folder, &mut names)
             .with_context(|| format!("{suite} is not a checkout of test262"))?;
     }
-    names.retain(|name| {
-        !name.contains(LEFT_OUT)
-            && (filters.is_empty() || filters.iter().any(|filter| name.contains(filter)))
-    });
+    names.retain(|name| filters.is_empty() || filters.iter().any(|filter| name.contains(filter)));
     names.sort();
     let names: Vec<String> = names.into_iter().step_by(sample.get()).collect();
     ensure!(!names.is_empty(), "no test matches");
@@ -105,6 +109,13 @@ fn run_all<'a>(runner: &Runner, names: &'a [String]) -> Result<BTreeMap<&'a str,
     })
 }
 
+/// The folders whose rows count a test. Temporal and the parts of `intl402` have their own too.
+fn rows_of(name: &str) -> impl Iterator<Item = &str> {
+    let is_detailed = name.starts_with("intl402/") || name.starts_with("built-ins/Temporal/");
+    let folders = name.match_indices('/').map(|(end, _)| &name[..=end]);
+    folders.take(if is_detailed { 2 } else { 1 })
+}
+
 fn print_table(verdicts: &BTreeMap<&str, Verdict>) {
     let count = |prefix: &str, test: &dyn Fn(&Verdict) -> bool| {
         verdicts
@@ -116,7 +127,8 @@ fn print_table(verdicts: &BTreeMap<&str, Verdict>) {
     let passed = |prefix| count(prefix, &|verdict| matches!(verdict, Verdict::Passed(_)));
     let percent = |prefix, part: usize| 100.0 * part as f64 / ran(prefix) as f64;
     println!("| folder | run | passed | share | skipped |\n| --- | --- | --- | --- | --- |");
-    for prefix in FOLDERS
+    let folders: BTreeSet<&str> = verdicts.keys().flat_map(|name| rows_of(name)).collect();
+    for prefix in folders
         .into_iter()
         .chain([""])
         .filter(|&prefix| ran(prefix) > 0)
@@ -124,7 +136,11 @@ fn print_table(verdicts: &BTreeMap<&str, Verdict>) {
         let skipped = count(prefix, &|_| true) - ran(prefix);
         println!(
             "| {} | {} | {} | {:.2}% | {skipped} |",
-            if prefix.is_empty() { "all" } else { prefix },
+            if prefix.is_empty() {
+                "all"
+            } else {
+                prefix.trim_end_matches('/')
+            },
             ran(prefix),
             passed(prefix),
             percent(prefix, passed(prefix))
@@ -146,9 +162,13 @@ fn print_table(verdicts: &BTreeMap<&str, Verdict>) {
     }
 }
 
-/// The list has a name on each line, under a comment that gives the cause.
+/// A list has a name on each line, under a comment that gives the cause.
 fn compare_with_known(verdicts: &BTreeMap<&str, Verdict>) -> Result<()> {
-    let list = std::fs::read_to_string(crate::project_root().join(KNOWN_FAILURES))?;
+    let mut list = String::new();
+    for file in KNOWN_FAILURES {
+        list += &std::fs::read_to_string(crate::project_root().join(file))?;
+        list.push('\n');
+    }
     let known: BTreeSet<&str> = list.lines().filter(|line| !line.starts_with('#')).collect();
     let mut surprises = 0;
     for (name, verdict) in verdicts {
@@ -165,7 +185,7 @@ fn compare_with_known(verdicts: &BTreeMap<&str, Verdict>) -> Result<()> {
     }
     ensure!(
         surprises == 0,
-        "{surprises} results differ from {KNOWN_FAILURES}"
+        "{surprises} results differ from the known failures in tests/test262"
     );
     Ok(())
 }

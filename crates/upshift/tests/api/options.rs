@@ -18,6 +18,28 @@ fn the_host_supplies_the_clock() {
 }
 
 #[test]
+#[cfg(feature = "temporal")]
+fn each_isolate_has_its_time_zone() {
+    let in_zone = |name| {
+        let options = Options::new().clock(|| UNIX_EPOCH + Duration::from_nanos(1));
+        Isolate::with_options(options.time_zone(name))
+    };
+    let mut isolates = ["asia/tokyo", "America/Lima"].map(|name| in_zone(name).unwrap());
+    let source = "`${new Date().getHours()} ${Temporal.Now.zonedDateTimeISO()}`";
+    assert_eq!(
+        isolates
+            .each_mut()
+            .map(|js| js.eval::<String>(source).unwrap()),
+        [
+            "9 1970-01-01T09:00:00.000000001+09:00[Asia/Tokyo]",
+            "19 1969-12-31T19:00:00.000000001-05:00[America/Lima]"
+        ]
+    );
+    let error = in_zone("Mars/Olympus").unwrap_err();
+    assert!(error.to_string().contains("Mars/Olympus"));
+}
+
+#[test]
 fn a_seed_decides_the_random_numbers() {
     let numbers = |seed| -> Vec<f64> {
         let mut js = Isolate::with_options(Options::new().random_seed(seed)).unwrap();
