@@ -2,31 +2,25 @@
 //! profilers and debuggers can name them.
 
 use std::error::Error;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::path::PathBuf;
 use std::{env, fs};
 
+use upshift_baseline::Image;
+use upshift_masm::{ARCHITECTURE, arm64};
+
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
-    let image = upshift_baseline::generate_interpreter();
-
-    let mut assembly = String::from(
-        ".pushsection .text.upshift_interpreter,\"ax\",%progbits\n.balign 64\n\
-         .globl upshift_interpreter_code\n.hidden upshift_interpreter_code\n\
-         upshift_interpreter_code:\n.fill 64, 1, 0\n",
-    );
-    let ends = image.routines.iter().skip(1).map(|routine| routine.offset);
-    let ends = ends.chain([image.code.len() as u32]);
-    for (routine, end) in image.routines.iter().zip(ends) {
-        let name = format!("upshift_{}", routine.name);
-        writeln!(assembly, ".type {name}, %function\n{name}:")?;
-        for line in image.code[routine.offset as usize..end as usize].chunks(32) {
-            let bytes: Vec<String> = line.iter().map(u8::to_string).collect();
-            writeln!(assembly, ".byte {}", bytes.join(","))?;
-        }
-        writeln!(assembly, ".size {name}, . - {name}")?;
+    let target = env::var("CARGO_CFG_TARGET_ARCH")?;
+    if target != ARCHITECTURE {
+        println!(
+            "cargo::error=the interpreter would be for {ARCHITECTURE}, not {target}: \
+             turn on just one of this crate's features, as the `upshift` crate does"
+        );
+        return Ok(());
     }
-    assembly.push_str(".popsection\n");
+    let image = upshift_baseline::generate_interpreter();
+    let assembly = assembly(&image, env::var("CARGO_CFG_TARGET_VENDOR")? == "apple")?;
 
     let tables = format!(
         "const CODE_SIZE: usize = {};\n\
@@ -43,4 +37,54 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(folder.join("interpreter.s"), assembly)?;
     fs::write(folder.join("offsets.rs"), tables)?;
     Ok(())
+}
+
+fn assembly(image: &Image, is_mach_o: bool) -> Result<String, fmt::Error> {
+    let (section, start, hidden) = match is_mach_o {
+        true => (
+            "__TEXT,__text,regular,pure_instructions",
+            "_upshift_interpreter_code",
+            ".private_extern",
+        ),
+        false => (
+            ".text.upshift_interpreter,\"ax\",%progbits",
+            "upshift_interpreter_code",
+            ".hidden",
+        ),
+    };
+    let mut text = format!(".pushsection {section}\n.balign 64\n");
+    writeln!(
+        text,
+        ".globl {start}\n{hidden} {start}\n{start}:\n.fill 64, 1, 0"
+    )?;
+    let ends = image.routines.iter().skip(1).map(|routine| routine.offset);
+    let ends = ends.chain([image.code.len() as u32]);
+    for (routine, end) in image.routines.iter().zip(ends) {
+        let name = format!("upshift_{}", routine.name);
+        let code = directives(&image.code[routine.offset as usize..end as usize]);
+        if is_mach_o {
+            // The linker may move or drop what follows any other kind of symbol.
+            write!(text, ".alt_entry _{name}\n_{name}:\n{code}")?;
+        } else {
+            writeln!(
+                text,
+                ".type {name}, %function\n{name}:\n{code}.size {name}, . - {name}"
+            )?;
+        }
+    }
+    Ok(text + ".popsection\n")
+}
+
+/// On AArch64, tools take bytes for data and don't disassemble them.
+fn directives(code: &[u8]) -> String {
+    let line = |bytes: &[u8]| {
+        let (directive, numbers): (_, Vec<String>) = if ARCHITECTURE == arm64::ARCHITECTURE {
+            let words = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes);
+            (".inst", words.map(|word| word.to_string()).collect())
+        } else {
+            (".byte", bytes.iter().map(u8::to_string).collect())
+        };
+        format!("{directive} {}\n", numbers.join(","))
+    };
+    code.chunks(32).map(line).collect()
 }

@@ -4,7 +4,7 @@
 //! parameter (up to `ClosureSite::parameter_count`), then the arguments from last to first, then
 //! the receiver. It calls `ClosureSite::entry` with the callee in the second C argument register,
 //! the new target (undefined for a call) in the third and the number of arguments, without the
-//! receiver or padding, zero-extended in the fourth. The result is in the C result register. The
+//! receiver or padding, zero-extended in the fourth. The result is in `masm`'s `RESULT`. The
 //! caller pops. Only the frame pointer and the cage register survive.
 //!
 //! Exceptions never return: the unwinder walks the frame pointers to a handler or an entry frame.

@@ -100,7 +100,7 @@ impl<'a> Generator<'a> {
         let frame_size = self.frame_size();
         let mut assembled = self.masm.finish();
         for label in self.stack_resets {
-            assembled.patch_stack_reset(label, frame_size);
+            MacroAssembler::patch_stack_reset(&mut assembled, label, frame_size);
         }
         self.exits.into_compiled(assembled, frame_size)
     }

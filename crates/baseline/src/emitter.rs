@@ -120,7 +120,7 @@ impl<E: Environment> Emitter<E> {
     /// Calls an entry that needs no exit frame, or whose frame the caller has made.
     pub fn call_directly(&mut self, entry: Entry) {
         self.lea(W64, ARGUMENT_0, CAGE.at(cage::ISOLATE));
-        self.call(CAGE.at(entry.offset()));
+        self.call_c(CAGE.at(entry.offset()));
     }
 
     /// Keeps registers on the stack round `body`, where the collector sees them and pins what they

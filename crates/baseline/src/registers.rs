@@ -2,7 +2,7 @@
 
 use upshift_masm::*;
 
-pub const ACCUMULATOR: Register = C_RESULT;
+pub const ACCUMULATOR: Register = RESULT;
 
 /// Takes the address of an entry, and later the isolate. A temporary until then.
 pub const ARGUMENT_0: Register = C_ARGUMENTS[0];

@@ -9,7 +9,7 @@ use std::io;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use upshift_os::{Access, Reservation, page_size};
+use upshift_os::{CodeMemory, page_size};
 
 /// Every piece of installed code starts at a multiple of this.
 pub const CODE_ALIGNMENT: usize = 32;
@@ -36,7 +36,7 @@ pub struct InstalledCode {
 
 #[derive(Debug)]
 struct Region {
-    memory: Reservation,
+    memory: CodeMemory,
     free: Mutex<FreeRanges>,
 }
 
@@ -98,11 +98,6 @@ fn footprint(size: usize) -> usize {
     size.max(1).next_multiple_of(CODE_ALIGNMENT)
 }
 
-fn pages_touching(range: &Range<usize>) -> Range<usize> {
-    let page = page_size();
-    range.start / page * page..range.end.next_multiple_of(page)
-}
-
 impl Default for CodeSpace {
     fn default() -> Self {
         Self::new()
@@ -132,7 +127,7 @@ impl CodeSpace {
     /// Whether `address` lies in this space, in live code or not.
     pub fn contains(&self, address: usize) -> bool {
         self.region.as_ref().is_some_and(|region| {
-            address.wrapping_sub(region.memory.start() as usize) < region.memory.size()
+            address.wrapping_sub(region.memory.start()) < region.memory.size()
         })
     }
 
@@ -156,7 +151,7 @@ impl CodeSpace {
 
         // From here on, an early return drops these, which frees the range again.
         let mut installed = Vec::with_capacity(batch.len());
-        let mut address = region.memory.start() as usize + start;
+        let mut address = region.memory.start() + start;
         for code in &batch {
             installed.push(InstalledCode {
                 region: region.clone(),
@@ -166,14 +161,13 @@ impl CodeSpace {
             address += footprint(code.len());
         }
 
-        let pages = pages_touching(&(start..start + total));
-        region.memory.protect(pages.clone(), Access::ReadWrite)?;
-        for (code, place) in batch.iter().zip(&installed) {
-            // SAFETY: the range was just allocated for these bytes, and its pages are writable.
-            unsafe { (place.address as *mut u8).copy_from(code.as_ptr(), code.len()) };
-        }
-        // x86-64 keeps its instruction cache coherent, so there is nothing to flush.
-        region.memory.protect(pages, Access::ReadExecute)?;
+        let fill = |bytes: &mut [u8]| {
+            for (code, place) in batch.iter().zip(&installed) {
+                bytes[place.address - installed[0].address..][..code.len()].copy_from_slice(code);
+            }
+        };
+        // SAFETY: the range was just allocated, and the space's code runs only on this thread.
+        unsafe { region.memory.write(start..start + total, fill)? };
         Ok(installed)
     }
 
@@ -181,7 +175,7 @@ impl CodeSpace {
         let region = match self.region.take() {
             Some(region) => region,
             None => {
-                let memory = Reservation::new(self.capacity.next_multiple_of(page_size()))?;
+                let memory = CodeMemory::new(self.capacity.next_multiple_of(page_size()))?;
                 let mut free = FreeRanges::default();
                 free.insert(0, memory.size());
                 Arc::new(Region {
@@ -214,17 +208,16 @@ impl InstalledCode {
 
 impl Drop for InstalledCode {
     fn drop(&mut self) {
-        let start = self.address - self.region.memory.start() as usize;
+        let start = self.address - self.region.memory.start();
         let own = start..start + footprint(self.size);
         // The lock is held until the pages are gone, so that nobody installs into them meanwhile.
         let mut free = self.region.free();
         let merged = free.give_back(own.clone());
-        let (page, touched) = (page_size(), pages_touching(&own));
-        let first = touched.start.max(merged.start.next_multiple_of(page));
-        let end = touched.end.min(merged.end / page * page);
+        let page = page_size();
+        let first = (own.start / page * page).max(merged.start.next_multiple_of(page));
+        let end = own.end.next_multiple_of(page).min(merged.end / page * page);
         if first < end {
-            // A refusal only leaves the pages resident.
-            let _ = self.region.memory.discard(first..end);
+            self.region.memory.release(first..end);
         }
     }
 }

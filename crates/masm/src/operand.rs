@@ -35,7 +35,6 @@ pub struct Register(u8);
 impl Register {
     /// The register with this hardware number, which is below [`crate::REGISTER_COUNT`].
     pub const fn from_code(code: u8) -> Self {
-        assert!((code as usize) < crate::REGISTER_COUNT);
         Self(code)
     }
 
@@ -56,11 +55,10 @@ impl Register {
     }
 
     /// The memory at this register plus `index * scale + displacement`. All 64 bits of the index
-    /// count, and the scale is 1, 2, 4 or 8.
+    /// count, the index is not the stack pointer, and the scale is 1, 2, 4 or 8.
     #[inline]
     pub const fn indexed(self, index: Register, scale: u8, displacement: i32) -> Address {
         debug_assert!(matches!(scale, 1 | 2 | 4 | 8));
-        debug_assert!(index.0 != crate::STACK_POINTER.0);
         Address {
             base: self,
             index: Some(index),
@@ -77,8 +75,18 @@ pub struct FloatRegister(u8);
 impl FloatRegister {
     /// The register with this hardware number, which is below [`crate::FLOAT_REGISTER_COUNT`].
     pub const fn from_code(code: u8) -> Self {
-        assert!((code as usize) < crate::FLOAT_REGISTER_COUNT);
         Self(code)
+    }
+
+    /// The registers with consecutive numbers from `first` on.
+    pub(crate) const fn sequence<const COUNT: usize>(first: u8) -> [Self; COUNT] {
+        let mut registers = [Self(first); COUNT];
+        let mut index = 0;
+        while index < COUNT {
+            registers[index].0 += index as u8;
+            index += 1;
+        }
+        registers
     }
 
     #[inline]

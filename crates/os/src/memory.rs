@@ -3,6 +3,8 @@
 use std::io;
 use std::ops::Range;
 
+use crate::system;
+
 /// What may be done with a range of pages. None is ever both writable and executable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
@@ -33,10 +35,17 @@ fn check(status: libc::c_int) -> io::Result<()> {
 impl Reservation {
     /// Reserves `size` bytes, a whole number of pages, with no access.
     pub fn new(size: usize) -> io::Result<Self> {
-        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+        Self::map(size, libc::PROT_NONE, libc::MAP_NORESERVE)
+    }
+
+    pub(crate) fn map(
+        size: usize,
+        protection: libc::c_int,
+        flags: libc::c_int,
+    ) -> io::Result<Self> {
+        let flags = flags | libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
         // SAFETY: an anonymous mapping at an address of the kernel's choice disturbs nothing.
-        let start =
-            unsafe { libc::mmap(std::ptr::null_mut(), size, libc::PROT_NONE, flags, -1, 0) };
+        let start = unsafe { libc::mmap(std::ptr::null_mut(), size, protection, flags, -1, 0) };
         if start == libc::MAP_FAILED {
             return Err(io::Error::last_os_error());
         }
@@ -78,26 +87,30 @@ impl Reservation {
         check(unsafe { libc::mprotect(self.address(&range), range.len(), protection) })
     }
 
-    /// Gives the pages of a range back to the system. They read as zero afterwards.
+    /// Gives some writable pages back to the system. They read as zero afterwards.
     pub fn discard(&self, range: Range<usize>) -> io::Result<()> {
-        // SAFETY: as in `protect`.
-        check(unsafe { libc::madvise(self.address(&range), range.len(), libc::MADV_DONTNEED) })
+        system::discard(self, range)
     }
 
     /// Asks for huge pages behind a range. It is a hint, so a refusal is no error.
     pub fn prefer_huge_pages(&self, range: Range<usize>) {
-        // SAFETY: as in `protect`; the advice does not change the contents.
-        unsafe { libc::madvise(self.address(&range), range.len(), libc::MADV_HUGEPAGE) };
+        system::advise_on_huge_pages(self, range, true);
     }
 
     /// Asks for small pages behind a range that is used sparsely. This too is a hint.
     pub fn avoid_huge_pages(&self, range: Range<usize>) {
-        // SAFETY: as in `prefer_huge_pages`.
-        unsafe { libc::madvise(self.address(&range), range.len(), libc::MADV_NOHUGEPAGE) };
+        system::advise_on_huge_pages(self, range, false);
     }
 
-    fn address(&self, range: &Range<usize>) -> *mut libc::c_void {
+    pub(crate) fn advise(&self, range: Range<usize>, advice: libc::c_int) -> io::Result<()> {
+        // SAFETY: as in `protect`.
+        check(unsafe { libc::madvise(self.address(&range), range.len(), advice) })
+    }
+
+    pub(crate) fn address(&self, range: &Range<usize>) -> *mut libc::c_void {
         assert!(range.start <= range.end && range.end <= self.size);
+        // An emulator that reports large pages may accept small ones.
+        debug_assert!(((self.start + range.start) | range.len()).is_multiple_of(page_size()));
         (self.start + range.start) as *mut _
     }
 }

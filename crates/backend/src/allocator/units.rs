@@ -36,7 +36,7 @@ impl Unit {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Units(pub(super) u32);
+pub struct Units(pub(super) u64);
 
 impl Units {
     pub const GENERAL: Self = Self((1 << FIRST_FLOAT) - 1);
@@ -50,7 +50,7 @@ impl Units {
     }
 
     pub fn set(&mut self, unit: Unit, is_member: bool) {
-        self.0 = self.0 & !(1 << unit.0) | u32::from(is_member) << unit.0;
+        self.0 = self.0 & !(1 << unit.0) | u64::from(is_member) << unit.0;
     }
 
     pub fn without(self, other: Self) -> Self {

@@ -47,7 +47,8 @@ impl Generator<'_> {
                 } else if words > count + 1 {
                     self.masm.push(CAGE);
                 }
-                self.pass_arguments(inputs, Vec::new());
+                self.push_arguments(inputs);
+                self.pass_callee(inputs, Vec::new());
                 self.masm.mov(W32, COUNT, count);
                 let entry = self.field_of_constant(site, layout::ClosureSite::entry);
                 self.masm.call(entry);
@@ -57,19 +58,20 @@ impl Generator<'_> {
             (_, Some((function, site, counter))) => {
                 self.load_site(site, function, record);
                 let count = if callee == Callee::Forward {
-                    self.push_own_arguments(site, counter);
+                    self.push_own_arguments(site, counter, inputs[2]);
                     Place::Slot(frame::ARGUMENT_COUNT)
                 } else {
                     self.pad_arguments(site, counter, inputs.len() - 3);
+                    self.push_arguments(inputs);
                     Place::Constant(Constant::Int32(inputs.len() as i32 - 3))
                 };
                 let moves = vec![
-                    (Place::General(C_RESULT), Place::General(site)),
+                    (Place::General(RESULT), Place::General(site)),
                     (Place::General(COUNT), count),
                 ];
-                self.pass_arguments(inputs, moves);
+                self.pass_callee(inputs, moves);
                 self.masm
-                    .call(field_in_cage(C_RESULT, layout::ClosureSite::entry));
+                    .call(field_in_cage(RESULT, layout::ClosureSite::entry));
                 self.record_call(record);
                 self.reset_stack();
             }
@@ -80,7 +82,7 @@ impl Generator<'_> {
                         .zip(inputs.iter().map(|&input| self.place_of(input)))
                         .collect(),
                 );
-                self.masm.call(CAGE.at(entry.offset()));
+                self.masm.call_c(CAGE.at(entry.offset()));
             }
             (
                 Callee::EntryWithList {
@@ -138,11 +140,14 @@ impl Generator<'_> {
         (0..count).for_each(|_| self.masm.push(SCRATCH));
     }
 
-    fn pass_arguments(&mut self, inputs: &[Value], mut moves: Vec<Move>) {
+    fn push_arguments(&mut self, inputs: &[Value]) {
         inputs[2..]
             .iter()
             .rev()
             .for_each(|&input| self.push_value(input));
+    }
+
+    fn pass_callee(&mut self, inputs: &[Value], mut moves: Vec<Move>) {
         moves.push((Place::General(CALLEE), self.place_of(inputs[0])));
         moves.push((Place::General(NEW_TARGET), self.place_of(inputs[1])));
         self.emit_moves(moves);
@@ -190,9 +195,10 @@ impl Generator<'_> {
         }
     }
 
-    fn push_own_arguments(&mut self, site: Register, counter: Register) {
+    /// Copies the frame's arguments and receiver in pairs, and then replaces the receiver.
+    fn push_own_arguments(&mut self, site: Register, counter: Register, receiver: Value) {
         let count = FRAME_POINTER.at(frame::ARGUMENT_COUNT);
-        let [padded, aligned, done] = [(); 3].map(|()| self.masm.new_label());
+        let [padded, pairs, done] = [(); 3].map(|()| self.masm.new_label());
         self.masm.sub(
             W32,
             counter,
@@ -204,17 +210,20 @@ impl Generator<'_> {
         self.push_missing(counter);
         self.masm.bind(padded);
         self.masm.load(W32, counter, count);
-        self.masm
-            .branch_test(Test::NonZero, W32, counter, 1, aligned);
+        let word = FRAME_POINTER.indexed(counter, 8, frame::RECEIVER);
+        self.masm.branch_test(Test::NonZero, W32, counter, 1, pairs);
         self.push_undefined(1);
-        self.masm.branch(Condition::Equal, W32, counter, 0, done);
-        self.masm.bind(aligned);
-        self.masm
-            .push(FRAME_POINTER.indexed(counter, 8, frame::RECEIVER));
+        self.masm.push(word);
         self.masm.sub(W32, counter, counter, 1);
-        self.masm
-            .branch(Condition::NotEqual, W32, counter, 0, aligned);
+        self.masm.branch(Condition::Less, W32, counter, 0, done);
+        self.masm.bind(pairs);
+        self.masm.push(word);
+        self.masm.push(word.offset(-8));
+        self.masm.sub(W32, counter, counter, 2);
+        self.masm.branch(Condition::Greater, W32, counter, 0, pairs);
         self.masm.bind(done);
+        self.emit_move(Place::General(SCRATCH), self.place_of(receiver));
+        self.masm.store(W64, STACK_POINTER.at(0), SCRATCH);
     }
 
     fn call_with_list(
@@ -233,7 +242,7 @@ impl Generator<'_> {
             list.iter().for_each(|&value| self.push_value(value));
         }
         let mut moves = Vec::new();
-        let mut list_register = C_RESULT;
+        let mut list_register = RESULT;
         for (&register, &argument) in C_ARGUMENTS[1..].iter().zip(arguments) {
             match self.place_of(argument) {
                 Place::Constant(Constant::ListAddress) => list_register = register,
@@ -271,7 +280,7 @@ impl Generator<'_> {
             }
             Callee::Leaf(entry) => {
                 self.masm.lea(W64, C_ARGUMENTS[0], CAGE.at(cage::ISOLATE));
-                self.masm.call(CAGE.at(entry.offset()));
+                self.masm.call_c(CAGE.at(entry.offset()));
             }
             _ => unreachable!("{callee:?} is no routine"),
         }
@@ -318,7 +327,7 @@ impl Generator<'_> {
     ) {
         self.push_registers(saved);
         self.call_routine(callee, arguments);
-        self.masm.mov(W64, SCRATCH, C_RESULT);
+        self.masm.mov(W64, SCRATCH, RESULT);
         self.pop_registers(saved);
         self.masm.mov(W64, result, SCRATCH);
     }
@@ -332,7 +341,7 @@ impl Generator<'_> {
     ) {
         self.push_registers(saved);
         self.masm.move_f64(C_FLOAT_ARGUMENTS[0], argument);
-        self.masm.call(CAGE.at(entry.offset()));
+        self.masm.call_c(CAGE.at(entry.offset()));
         self.masm.move_f64(FLOAT_SCRATCH, C_FLOAT_RESULT);
         self.pop_registers(saved);
         self.masm.move_f64(result, FLOAT_SCRATCH);

@@ -35,7 +35,7 @@ impl Generator<'_> {
                 translation,
                 handler: None,
             }));
-            generator.masm.mov(W32, SCRATCH, C_RESULT);
+            generator.masm.mov(W32, SCRATCH, RESULT);
             generator.pop_registers(saved);
             if let Some(leave) = leave {
                 generator

@@ -120,7 +120,7 @@ impl<'a> Generator<'a> {
             Op::SpendBudget(cost, header) => self.emit_spend_budget(cost, header, inputs),
             Op::Switch(first_case, table) => self.emit_switch(inputs[0], first_case, table),
             Op::Return => {
-                self.emit_move(Place::General(C_RESULT), self.place_of(inputs[0]));
+                self.emit_move(Place::General(RESULT), self.place_of(inputs[0]));
                 self.masm.leave_frame();
                 self.masm.ret();
             }

@@ -108,53 +108,67 @@ impl<T: Tier> Emitter<T> {
 
     fn push_arguments(&mut self, arguments: Arguments, count: Option<i64>) {
         self.load_constant(UNDEFINED, immortal::UNDEFINED);
-        match count {
-            Some(count) if count % 2 == 0 => self.push(UNDEFINED),
-            Some(_) => {}
-            None => {
-                self.push(UNDEFINED);
-                self.and(W32, ACCUMULATOR, COUNT, 1);
-                let aligned = STACK_POINTER.indexed(ACCUMULATOR, 8, 0);
-                self.lea(W64, STACK_POINTER, aligned);
-            }
-        }
-        match arguments {
+        let is_short = matches!(count, Some(..=MOST_UNROLLED_ARGUMENTS));
+        let (list, has_receiver) = match arguments {
             Arguments::Few(receiver, locals) => {
-                for &local in locals.iter().rev().chain(&receiver) {
-                    let address = T::local(self, local, ACCUMULATOR);
-                    self.push(address);
-                }
-                if receiver.is_none() {
-                    self.push(UNDEFINED);
-                }
+                return self.push_each(locals.len(), receiver, locals.iter().copied());
             }
-            Arguments::List(list) => {
-                self.push_list(list);
-                self.push(UNDEFINED);
-            }
-            Arguments::ReceiverAndList(list) => self.push_list(list),
+            Arguments::List(list) => (list, false),
+            Arguments::ReceiverAndList(list) => (list, true),
+        };
+        if is_short {
+            let mut locals = list.iter();
+            let receiver = has_receiver.then(|| locals.next()).flatten();
+            self.push_each(
+                list.count as usize - usize::from(has_receiver),
+                receiver,
+                locals,
+            );
+        } else {
+            self.push_list(list, has_receiver);
         }
     }
 
-    /// Pushes from the last register, which has the lowest address, to the first.
-    fn push_list(&mut self, list: RegisterList) {
-        let (first, index) = (ARGUMENT_4, ACCUMULATOR);
-        let length = T::unsigned(self, list.count, index);
-        if let Operand::Immediate(..=MOST_UNROLLED_ARGUMENTS) = length {
-            for local in list.iter().rev() {
-                self.push(in_frame(local.frame_offset()));
-            }
-            return;
+    fn push_each(
+        &mut self,
+        count: usize,
+        receiver: Option<Local>,
+        arguments: impl DoubleEndedIterator<Item = Local>,
+    ) {
+        if count.is_multiple_of(2) {
+            self.push(UNDEFINED);
         }
-        let done = self.new_label();
+        for local in arguments.rev().chain(receiver) {
+            let address = T::local(self, local, ACCUMULATOR);
+            self.push(address);
+        }
+        if receiver.is_none() {
+            self.push(UNDEFINED);
+        }
+    }
+
+    /// Pushes in pairs from the last register, which has the lowest address, to the first. Without a
+    /// receiver, the word before the list stands in for it until the end.
+    fn push_list(&mut self, list: RegisterList, has_receiver: bool) {
+        let (first, index) = (ARGUMENT_4, ACCUMULATOR);
+        let word = first.indexed(index, 8, if has_receiver { 0 } else { 8 });
+        let [pairs, done] = self.labels();
         self.load_local_address(first, list.first);
-        self.neg(W64, index, length);
-        self.branch(Equal, W64, index, 0, done);
-        let again = self.here();
-        self.push(first.indexed(index, 8, 8));
+        self.neg(W64, index, COUNT);
+        self.branch_test(NonZero, W32, COUNT, 1, pairs);
+        self.push(UNDEFINED);
+        self.push(word);
         self.add(W64, index, index, 1);
-        self.branch(NotEqual, W64, index, 0, again);
+        self.branch(Greater, W64, index, 0, done);
+        self.bind(pairs);
+        self.push(word);
+        self.push(word.offset(8));
+        self.add(W64, index, index, 2);
+        self.branch(Less, W64, index, 0, pairs);
         self.bind(done);
+        if !has_receiver {
+            self.store(W64, STACK_POINTER.at(0), UNDEFINED);
+        }
     }
 
     fn enter_callee(&mut self) {

@@ -49,7 +49,7 @@ impl Emitter<Stubs> {
     }
 
     fn call_math(&mut self, entry: MathEntry) {
-        self.in_stub_frame(&[SLOT, SEEN], |this| this.call(CAGE.at(entry.offset())));
+        self.in_stub_frame(&[SLOT, SEEN], |this| this.call_c(CAGE.at(entry.offset())));
     }
 
     /// Integer division is far faster than `fmod`, and positive whole operands are the rule.

@@ -49,7 +49,7 @@ impl Emitter<Stubs> {
             self.load(W64, register, in_frame(SAVED_BY_ENTRY - 8 * index as i32));
         }
         self.leave_frame();
-        self.ret();
+        self.return_to_c();
     }
 
     pub(super) fn call_rust(&mut self, widens: bool) {
@@ -57,7 +57,7 @@ impl Emitter<Stubs> {
         self.store(W64, CAGE.at(cage::EXIT_FRAME), FRAME_POINTER);
         self.mov(W64, ACCUMULATOR, ARGUMENT_0);
         self.lea(W64, ARGUMENT_0, CAGE.at(cage::ISOLATE));
-        self.call(ACCUMULATOR);
+        self.call_c(ACCUMULATOR);
         self.return_from_rust(widens);
     }
 

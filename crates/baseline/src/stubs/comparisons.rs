@@ -40,9 +40,7 @@ impl Emitter<Stubs> {
             let count = InstanceType::ALL
                 .last()
                 .map_or(0, |&last| last as usize + 1);
-            for class in &classes[..count] {
-                this.data(&class.to_le_bytes());
-            }
+            this.data(classes.map(u16::to_le_bytes)[..count].as_flattened());
         })
     }
 

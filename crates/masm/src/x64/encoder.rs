@@ -3,9 +3,10 @@
 //! An instruction's prefixes, opcode and operand bytes are gathered in one machine word and stored
 //! at once, because this is the baseline compiler's inner loop.
 
-use super::buffer::{Buffer, SiteKind};
+use super::references::{Reference, X64};
 use super::{Arithmetic, BitScan, Flags, RAX, RBP, RSP, Shift, Sse, Unary};
-use crate::{Address, Assembled, FloatOperand, FloatRegister, Label, Register, Rounding};
+use crate::buffer::SiteKind;
+use crate::{Address, FloatOperand, FloatRegister, Label, Register, Rounding};
 use crate::{W8, W16, W32, W64, Width};
 
 /// What an instruction's ModRM byte names: a register of either file, by number, or memory.
@@ -150,27 +151,9 @@ impl Opcode {
 }
 
 /// Encodes instructions exactly as asked. Operands come in Intel's order, destination first.
-#[derive(Debug, Default)]
-pub struct Encoder {
-    pub(super) buffer: Buffer,
-}
+pub type Encoder = crate::assembler::Encoder<X64>;
 
 impl Encoder {
-    #[inline]
-    pub fn new_label(&mut self) -> Label {
-        self.buffer.new_label()
-    }
-
-    #[inline]
-    pub fn bind(&mut self, label: Label) {
-        self.buffer.bind(label);
-    }
-
-    /// Resolves labels and shortens jumps. A third round would find next to nothing.
-    pub fn finish(self) -> Assembled {
-        self.buffer.finish(2)
-    }
-
     #[inline(always)]
     fn put(&mut self, bytes: Bytes) {
         self.buffer.put(bytes.bits, bytes.count);
@@ -190,6 +173,7 @@ impl Encoder {
             Place::Register(code) => return self.put(head.then(0xC0 | field | code & 7)),
             Place::Memory(address) => address,
         };
+        debug_assert_ne!(address.index, Some(RSP));
         let base = address.base.code() & 7;
         // `rbp` and `r13` with no displacement would mean an address without a base.
         let (mode, displacement_size) = match address.displacement {
@@ -322,7 +306,8 @@ impl Encoder {
     pub fn lea_label(&mut self, to: Register, label: Label) {
         let head = Opcode::new(W64, 0x8D).bytes(to.code() >> 3 << 2);
         self.put(head.then((to.code() & 7) << 3 | RBP.code()));
-        self.buffer.put_site(SiteKind::Relative(label));
+        self.buffer
+            .put_site(SiteKind::Reference(Reference::Relative, label));
     }
 
     pub fn xchg(&mut self, width: Width, first: Register, second: Register) {
@@ -500,12 +485,14 @@ impl Encoder {
 impl Encoder {
     #[inline]
     pub fn jmp(&mut self, label: Label) {
-        self.buffer.put_site(SiteKind::Jump(label));
+        self.buffer
+            .put_site(SiteKind::Reference(Reference::Jump, label));
     }
 
     #[inline]
     pub fn jcc(&mut self, flags: Flags, label: Label) {
-        self.buffer.put_site(SiteKind::Branch(flags, label));
+        self.buffer
+            .put_site(SiteKind::Reference(Reference::Branch(flags), label));
     }
 
     #[inline]
@@ -516,7 +503,8 @@ impl Encoder {
     #[inline]
     pub fn call(&mut self, label: Label) {
         self.buffer.put(0xE8, 1);
-        self.buffer.put_site(SiteKind::Relative(label));
+        self.buffer
+            .put_site(SiteKind::Reference(Reference::Relative, label));
     }
 
     #[inline]

@@ -1,16 +1,21 @@
 //! x86-64: the instruction encoder, and the macro operations in its terms.
 
-mod buffer;
 mod encoder;
-pub(crate) mod features;
-pub(crate) mod macros;
+mod features;
+mod macros;
 mod opcodes;
-pub(crate) mod roles;
+mod references;
+pub mod roles;
 
 pub use encoder::{Encoder, Place};
+pub use features::CpuFeatures;
+pub use macros::MacroAssembler;
 pub use opcodes::{Arithmetic, BitScan, Flags, Shift, Sse, Unary};
 
 use crate::Register;
+
+/// As `target_arch` spells it.
+pub const ARCHITECTURE: &str = "x86_64";
 
 pub const RAX: Register = Register::from_code(0);
 pub const RCX: Register = Register::from_code(1);

@@ -36,6 +36,7 @@ fn refusals_are_errors() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn installed_code_is_not_writable() {
     let code = CodeSpace::new().install(&[0]).unwrap();
     let maps = std::fs::read_to_string("/proc/self/maps").unwrap();

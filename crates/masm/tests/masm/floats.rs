@@ -23,7 +23,7 @@ const VALUES: [f64; 16] = [
     f64::NAN,
 ];
 const REGISTERS: [FloatRegister; 3] = [FLOATS[0], FLOATS[3], FLOATS[12]];
-const INTEGER: Register = C_RESULT;
+const INTEGER: Register = RESULT;
 
 type Emit<'a> = &'a dyn Fn(&mut MacroAssembler, [FloatRegister; 3], Label);
 
@@ -107,14 +107,15 @@ fn arithmetic() {
     computes(&|masm, [to, a, _], _| masm.round_to_f32(to, a), |a, _| {
         (a as f32).into()
     });
-    computes(&|masm, [to, ..], _| masm.constant_f64(to, -0.0), |_, _| {
-        -0.0
-    });
+    for value in VALUES {
+        let (after, _) = run(&State::new(), |masm, _| masm.constant_f64(FLOATS[0], value));
+        assert_eq!(after.floats[0], value.to_bits());
+    }
 }
 
 #[test]
 fn rounding() {
-    assert!(!CpuFeatures::baseline().supports_rounding());
+    assert!(!x64::CpuFeatures::baseline().supports_rounding());
     let able: Vec<_> = feature_sets()
         .into_iter()
         .filter(|one| one.supports_rounding())

@@ -1,11 +1,15 @@
 //! Integer operations, with every way that operands can alias each other and the fixed registers.
 
-use upshift_masm::x64::{R13, RAX, RCX, RDX, RSI};
 use upshift_masm::*;
 
 use crate::machine::{MEMORY, Program, State, feature_sets, run};
 
-const REGISTERS: [Register; 5] = [RAX, RCX, RDX, RSI, R13];
+// Named as on x86-64, whose shifts and divisions need the first three for themselves.
+const RAX: Register = GENERAL[0];
+const RCX: Register = GENERAL[4];
+const RDX: Register = GENERAL[3];
+const RSI: Register = GENERAL[2];
+const REGISTERS: [Register; 5] = [RAX, RCX, RDX, RSI, GENERAL[FIRST_PRESERVED + 2]];
 const VALUES: [i64; 9] = [
     0,
     1,
@@ -47,7 +51,8 @@ fn unsigned(width: Width, value: i64) -> u64 {
 
 fn operands(to: Register, slot: i32) -> Vec<Operand> {
     let mut operands = REGISTERS.map(Operand::from).to_vec();
-    operands.extend([0, 1, -3, 0x8000_0000, 0x7654_3210_0000_0021_i64].map(Operand::from));
+    operands
+        .extend([0, 1, -3, 0x12_3456, 0x8000_0000, 0x7654_3210_0000_0021_i64].map(Operand::from));
     operands.extend([MEMORY.at(slot), MEMORY.indexed(to, 8, slot)].map(Operand::from));
     operands
 }
@@ -363,4 +368,65 @@ fn division_reads_operands_from_the_stack() {
         masm.add(W64, STACK_POINTER, STACK_POINTER, 16);
     });
     assert_eq!(*after.register(RSI), 1 << 40);
+}
+
+#[test]
+fn constants_of_every_pattern() {
+    const HALVES: [u64; 4] = [0, 0xFFFF, 0x0FF0, 0x8421];
+    for choice in 0..256 {
+        let value = (0..4).fold(0, |value, half| {
+            value << 16 | HALVES[choice >> (2 * half) & 3]
+        });
+        let (mut after, _) = run(&State::new(), |masm, _| masm.mov(W64, RAX, value));
+        assert_eq!(*after.register(RAX), value);
+    }
+}
+
+#[test]
+fn every_displacement_reaches_its_byte() {
+    let magnitudes = [
+        0,
+        1,
+        255,
+        256,
+        257,
+        4095,
+        4096,
+        0x7FF8,
+        0x8000,
+        0x12_3450,
+        0x12_3457,
+        1 << 24,
+        0x7654_3217,
+    ];
+    for displacement in magnitudes.into_iter().flat_map(|one| [one, -one]) {
+        for (width, scale) in ALL_WIDTHS
+            .into_iter()
+            .flat_map(|width| [0, 1, 2, 4, 8].map(|scale| (width, scale)))
+        {
+            let address = match scale {
+                0 => RSI.at(displacement),
+                _ => RSI.indexed(RCX, scale, displacement),
+            };
+            let before = state_with([(RCX.into(), 5); 2]);
+            let (mut after, _) = run(&before, |masm, _| {
+                masm.mov(W64, RSI, i64::from(displacement) + 5 * i64::from(scale));
+                masm.sub(W64, RSI, MEMORY, RSI);
+                masm.load(width, RAX, address);
+                masm.store(width, address.offset(8), address);
+                masm.lea(W64, RDX, address);
+                masm.sub(W64, RDX, RDX, MEMORY);
+            });
+            let expected = unsigned(width, before.memory[0] as i64);
+            assert_eq!(
+                [
+                    *after.register(RAX),
+                    unsigned(width, after.memory[1] as i64),
+                    *after.register(RDX)
+                ],
+                [expected, expected, 0],
+                "{width:?} {address:?}"
+            );
+        }
+    }
 }

@@ -61,9 +61,11 @@ impl Program {
         let general = GENERAL.map(|one| (one, slot(offset_of!(State, registers), one.code())));
         let floats = FLOATS.map(|one| (one, slot(offset_of!(State, floats), one.code())));
         let mut masm = MacroAssembler::new(features);
-        CALLEE_SAVED
-            .iter()
-            .for_each(|&register| masm.push(register));
+        masm.enter_frame();
+        for register in CALLEE_SAVED {
+            masm.push(register);
+            masm.push(0);
+        }
         masm.mov(W64, MEMORY, C_ARGUMENTS[0]);
         general
             .iter()
@@ -73,10 +75,10 @@ impl Program {
             .for_each(|&(register, slot)| masm.load_f64(register, slot));
         let (taken, done) = (masm.new_label(), masm.new_label());
         body(&mut masm, taken);
-        masm.push(0);
+        masm.store(W64, STACK_POINTER.at(0), 0);
         masm.jump(done);
         masm.bind(taken);
-        masm.push(1);
+        masm.store(W64, STACK_POINTER.at(0), 1);
         masm.bind(done);
         general
             .iter()
@@ -84,12 +86,13 @@ impl Program {
         floats
             .iter()
             .for_each(|&(register, slot)| masm.store_f64(slot, register));
-        masm.pop(C_RESULT);
-        CALLEE_SAVED
-            .iter()
-            .rev()
-            .for_each(|&register| masm.pop(register));
-        masm.ret();
+        masm.load(W64, RESULT, STACK_POINTER.at(0));
+        for register in CALLEE_SAVED.into_iter().rev() {
+            masm.pop(SCRATCH);
+            masm.pop(register);
+        }
+        masm.leave_frame();
+        masm.return_to_c();
         Self(space.install(&masm.finish().bytes).unwrap())
     }
 

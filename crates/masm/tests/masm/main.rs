@@ -1,8 +1,9 @@
-//! The encoder is checked against an independent decoder, and macro operations by running them.
+//! Each encoder is checked against an independent decoder, and macro operations by running them.
 
+mod arm64;
 mod code_space;
 mod control;
-mod encoder;
 mod floats;
 mod integers;
 mod machine;
+mod x64;

@@ -55,7 +55,7 @@ pub struct NativeCode {
 impl NativeCode {
     /// Gives nothing if the program is huge or executable memory is refused.
     pub fn new(program: &Program, code_space: &mut CodeSpace) -> Option<Self> {
-        if program.instructions.len() > MAX_INSTRUCTIONS || !cfg!(target_arch = "x86_64") {
+        if program.instructions.len() > MAX_INSTRUCTIONS {
             return None;
         }
         let (bytes, entry_offset) = generator::generate(program);

@@ -9,7 +9,7 @@ use std::mem::offset_of;
 
 use upshift_masm::Condition::{Above, AboveOrEqual, Below, Equal, NotEqual};
 use upshift_masm::{
-    Address, C_ARGUMENTS, C_RESULT, CpuFeatures, FIRST_PRESERVED, GENERAL, Label, MacroAssembler,
+    Address, C_ARGUMENTS, CpuFeatures, FIRST_PRESERVED, GENERAL, Label, MacroAssembler, RESULT,
     Register, W8, W16, W32, W64, Width,
 };
 
@@ -129,7 +129,6 @@ impl<'a> Generator<'a> {
         label
     }
 
-    /// An even number of pushes leaves the native stack aligned for calls.
     fn enter(&mut self) {
         self.masm.enter_frame();
         for (register, argument) in PRESERVED.into_iter().zip(C_ARGUMENTS) {
@@ -140,12 +139,12 @@ impl<'a> Generator<'a> {
     }
 
     fn leave(&mut self, matched: bool) {
-        self.masm.mov(W32, C_RESULT, u8::from(matched));
+        self.masm.mov(W32, RESULT, u8::from(matched));
         for register in PRESERVED.into_iter().rev() {
             self.masm.pop(register);
         }
         self.masm.leave_frame();
-        self.masm.ret();
+        self.masm.return_to_c();
     }
 
     fn reload(&mut self) {
@@ -158,7 +157,7 @@ impl<'a> Generator<'a> {
     fn call_helper(&mut self, helper: *const (), pass_arguments: impl FnOnce(&mut MacroAssembler)) {
         self.masm.store(W64, state!(stack_top), STACK_TOP);
         pass_arguments(&mut self.masm);
-        self.masm.call(helper as usize);
+        self.masm.call_c(helper as usize);
         self.reload();
     }
 
@@ -174,7 +173,7 @@ impl<'a> Generator<'a> {
             masm.mov(W64, C_ARGUMENTS[0], SUBJECT);
             masm.mov(W64, C_ARGUMENTS[1], LENGTH);
         });
-        self.masm.branch(Equal, W64, C_RESULT, NOWHERE, otherwise);
+        self.masm.branch(Equal, W64, RESULT, NOWHERE, otherwise);
     }
 
     fn helper_routine(&mut self, label: Label, helper: extern "C" fn(&mut State) -> bool) {
@@ -191,7 +190,7 @@ impl<'a> Generator<'a> {
     fn detour(&mut self, routine: Label, resume: Label) -> Label {
         self.defer(move |generator| {
             generator.masm.call(routine);
-            generator.masm.branch(NotEqual, W8, C_RESULT, 0, resume);
+            generator.masm.branch(NotEqual, W8, RESULT, 0, resume);
             generator.masm.jump(generator.give_up);
         })
     }
@@ -347,7 +346,7 @@ impl Generator<'_> {
                     );
                     masm.mov(W32, C_ARGUMENTS[5], folding);
                 });
-                self.masm.mov(W64, POSITION, C_RESULT);
+                self.masm.mov(W64, POSITION, RESULT);
             }
             Instruction::Skip {
                 offset,
@@ -553,7 +552,7 @@ impl Generator<'_> {
                 masm.mov(W32, C_ARGUMENTS[4], second);
             },
         );
-        self.masm.sub(W64, POSITION, C_RESULT, offset);
+        self.masm.sub(W64, POSITION, RESULT, offset);
         self.masm.bind(found);
     }
 }

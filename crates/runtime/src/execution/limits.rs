@@ -29,6 +29,8 @@ impl Isolate {
         if self.is_entered() {
             return run(self);
         }
+        // The isolate may have come from another thread, with code that was written there.
+        upshift_os::refetch_instructions();
         let here = stack_pointer();
         let size = self.options.stack_size.unwrap_or(DEFAULT_STACK_SIZE);
         let limit = here

@@ -164,7 +164,7 @@ impl Isolate {
             .expect("only such frames are redirected");
         self.report_lazy(&translation);
         let result = self
-            .cage_word::<u32>(cage::SAVED_REGISTERS + 8 * i32::from(upshift_masm::C_RESULT.code()));
+            .cage_word::<u32>(cage::SAVED_REGISTERS + 8 * i32::from(upshift_masm::RESULT.code()));
         self.rebuild(frame, &code, &translation, self.value(Tagged(result)));
         self.forget_redirections_below(frame.pointer);
     }

@@ -50,7 +50,7 @@ impl Registers {
     fn live_at(&self, position: Position) -> Units {
         let bits = self.until.iter().enumerate();
         Units(bits.fold(0, |set, (index, &until)| {
-            set | u32::from(until >= position) << index
+            set | u64::from(until >= position) << index
         }))
     }
 }

@@ -41,7 +41,7 @@ fn register_of(unit: Unit) -> PReg {
 }
 
 /// Each class has one more register than is allocated: the scratch register, for moves.
-const SCRATCH_NUMBER: usize = 31;
+const SCRATCH_NUMBER: usize = super::units::UNITS;
 
 /// None for a slot or a scratch register.
 fn unit_of(allocation: Allocation) -> Option<Unit> {

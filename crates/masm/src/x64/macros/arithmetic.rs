@@ -1,8 +1,9 @@
 //! Integer arithmetic: three-address operations on a two-address CPU with fixed-register quirks.
 
 use super::{MacroAssembler, encodable, scratch_besides};
+use crate::x64::roles::{SCRATCH, STACK_POINTER};
 use crate::x64::{Arithmetic, BitScan, Flags, RAX, RCX, RDX, Shift, Unary};
-use crate::{Address, Label, Operand, Register, SCRATCH, STACK_POINTER, W32, W64, Width};
+use crate::{Address, Label, Operand, Register, W32, W64, Width};
 
 /// Wrapping arithmetic and logic.
 impl MacroAssembler {

@@ -4,9 +4,10 @@
 //! it last. Conversions clear the destination first, and moves copy the whole register.
 
 use super::{MacroAssembler, scratch_besides};
+use crate::x64::roles::{FLOAT_SCRATCH, SCRATCH};
 use crate::x64::{Arithmetic, Flags, Sse};
 use crate::{Address, FloatCondition, FloatOperand, FloatRegister, Label, Operand, Register};
-use crate::{Condition, FLOAT_SCRATCH, Rounding, SCRATCH, W32, W64};
+use crate::{Condition, Rounding, W32, W64};
 
 const SIGN_BIT: u64 = 1 << 63;
 

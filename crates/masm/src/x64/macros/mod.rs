@@ -1,21 +1,20 @@
-//! The macro assembler for x86-64. This file holds labels, data, calls and frames.
+//! The macro assembler for x86-64. This file holds calls and frames.
+//!
+//! What each operation means is said here, and holds for every CPU.
 
 mod arithmetic;
 mod compare;
 mod float;
 mod moves;
 
-use super::buffer::SiteKind;
-use super::{Arithmetic, Encoder, Place};
-use crate::{Assembled, CODE_ALIGNMENT, CpuFeatures, Label, Operand, Register, Target, Width};
-use crate::{FRAME_POINTER, SCRATCH, STACK_POINTER, W32, W64};
+use super::references::X64;
+use super::roles::{FRAME_POINTER, SCRATCH, STACK_POINTER};
+use super::{Arithmetic, Place};
+use crate::assembler::Assembler;
+use crate::{Assembled, Label, Operand, Register, Target, W32, W64, Width};
 
 /// Emits CPU-neutral operations as machine code. The crate's documentation gives their rules.
-#[derive(Debug)]
-pub struct MacroAssembler {
-    encoder: Encoder,
-    features: CpuFeatures,
-}
+pub type MacroAssembler = Assembler<X64>;
 
 /// The immediate that stands for `value` in an instruction of this width, if one does.
 #[inline]
@@ -35,95 +34,9 @@ fn scratch_besides(live: impl Into<Operand>) -> Register {
 }
 
 impl MacroAssembler {
-    pub fn new(features: CpuFeatures) -> Self {
-        Self::with_capacity(features, 1024)
-    }
-
-    /// Starts with room for `bytes` of code.
-    pub fn with_capacity(features: CpuFeatures, bytes: usize) -> Self {
-        let mut encoder = Encoder::default();
-        encoder.buffer.bytes.reserve(bytes);
-        Self { encoder, features }
-    }
-
-    pub fn features(&self) -> CpuFeatures {
-        self.features
-    }
-
-    /// An upper bound on the size so far. It is no position: those are labels.
-    #[inline]
-    pub fn size_bound(&self) -> usize {
-        self.encoder.buffer.bytes.len()
-    }
-
-    /// Resolves labels, shortens jumps, and drops jumps to the next instruction.
-    ///
-    /// # Panics
-    /// If a label was used but never bound.
-    pub fn finish(self) -> Assembled {
-        self.encoder.finish()
-    }
-
-    /// As [`Self::finish`], but every jump keeps its full size.
-    pub fn finish_without_shortening(self) -> Assembled {
-        self.encoder.buffer.finish(0)
-    }
-
-    #[inline]
-    pub fn new_label(&mut self) -> Label {
-        self.encoder.new_label()
-    }
-
-    #[inline]
-    pub fn bind(&mut self, label: Label) {
-        self.encoder.bind(label);
-    }
-
-    /// A new label, bound here. Right after a call, it is the return address.
-    #[inline]
-    pub fn here(&mut self) -> Label {
-        let label = self.new_label();
-        self.bind(label);
-        label
-    }
-
-    #[inline]
-    pub fn is_bound(&self, label: Label) -> bool {
-        self.encoder.buffer.is_bound(label)
-    }
-
-    /// Pads with no-ops to a power of two, at most 128, from the start of the code. Installed code
-    /// starts at a multiple of [`CODE_ALIGNMENT`].
-    pub fn align(&mut self, alignment: usize) {
-        assert!(alignment.is_power_of_two() && alignment <= 4 * CODE_ALIGNMENT);
-        self.encoder
-            .buffer
-            .put_site(SiteKind::Padding(alignment as u8));
-    }
-
-    pub fn data(&mut self, bytes: &[u8]) {
-        self.encoder.buffer.bytes.extend_from_slice(bytes);
-    }
-
-    /// Emits `label - base` as 32 bits of data.
-    pub fn data_distance(&mut self, label: Label, base: Label) {
-        self.encoder
-            .buffer
-            .put_site(SiteKind::Distance(label, base));
-    }
-
     #[inline]
     pub fn label_address(&mut self, to: Register, label: Label) {
         self.encoder.lea_label(to, label);
-    }
-
-    /// Emits the data of a table for [`Self::jump_through_table`], and binds `table` to it.
-    pub fn jump_table(&mut self, table: Label, targets: &[Label]) {
-        self.align(4);
-        self.bind(table);
-        for &target in targets {
-            self.data_distance(target, table);
-        }
     }
 
     /// Jumps to a table's entry. All 64 bits of `index` must be in range, and it is overwritten.
@@ -139,6 +52,7 @@ impl MacroAssembler {
 
     #[inline]
     pub fn jump(&mut self, target: impl Into<Target>) {
+        self.check_pairs();
         match target.into() {
             Target::Label(label) => self.encoder.jmp(label),
             Target::Indirect(operand) => {
@@ -148,9 +62,10 @@ impl MacroAssembler {
         }
     }
 
-    /// Calls. For a C function, the stack pointer must be a multiple of 16.
+    /// Calls generated code. A routine that calls must have a frame, which keeps its return address.
     #[inline]
     pub fn call(&mut self, target: impl Into<Target>) {
+        self.check_pairs();
         match target.into() {
             Target::Label(label) => self.encoder.call(label),
             Target::Indirect(operand) => {
@@ -160,9 +75,21 @@ impl MacroAssembler {
         }
     }
 
+    /// Calls a C function, and leaves its integer result in [`crate::RESULT`].
+    #[inline]
+    pub fn call_c(&mut self, target: impl Into<Target>) {
+        self.call(target);
+    }
+
     #[inline]
     pub fn ret(&mut self) {
+        self.check_pairs();
         self.encoder.ret();
+    }
+
+    /// Returns [`crate::RESULT`] to a C function.
+    pub fn return_to_c(&mut self) {
+        self.ret();
     }
 
     /// Opens a frame on entry to a function. The frame pointer then points at the caller's, with
@@ -176,6 +103,7 @@ impl MacroAssembler {
     /// Undoes [`Self::enter_frame`], wherever the stack pointer is.
     #[inline]
     pub fn leave_frame(&mut self) {
+        self.is_pair_open = false;
         self.encoder.leave();
     }
 
@@ -191,14 +119,17 @@ impl MacroAssembler {
     }
 
     /// Puts the stack pointer at the bottom of a frame whose size is not known yet. Give the label
-    /// and the size to [`Assembled::patch_stack_reset`].
+    /// and the size to [`Self::patch_stack_reset`].
     pub fn reset_stack_pointer(&mut self) -> Label {
-        self.lea(
-            crate::W64,
-            crate::STACK_POINTER,
-            crate::FRAME_POINTER.at(i32::MIN),
-        );
+        self.is_pair_open = false;
+        self.lea(W64, STACK_POINTER, FRAME_POINTER.at(i32::MIN));
         self.here()
+    }
+
+    /// Completes a [`Self::reset_stack_pointer`].
+    pub fn patch_stack_reset(code: &mut Assembled, label: Label, frame_size: u32) {
+        let end = code.offset_of(label) as usize;
+        code.bytes[end - 4..end].copy_from_slice(&frame_size.wrapping_neg().to_le_bytes());
     }
 
     /// Stops the process: for code that must not be reached.
@@ -232,13 +163,5 @@ impl MacroAssembler {
         }
         self.move_keeping_flags(width, scratch_besides(live), operand);
         SCRATCH
-    }
-}
-
-impl Assembled {
-    /// Completes a [`MacroAssembler::reset_stack_pointer`].
-    pub fn patch_stack_reset(&mut self, label: Label, frame_size: u32) {
-        let end = self.offset_of(label) as usize;
-        self.bytes[end - 4..end].copy_from_slice(&frame_size.wrapping_neg().to_le_bytes());
     }
 }

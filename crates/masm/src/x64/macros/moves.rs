@@ -2,7 +2,8 @@
 
 use super::{MacroAssembler, encodable, scratch_besides};
 use crate::x64::Arithmetic;
-use crate::{Address, Operand, Register, SCRATCH, W8, W16, W32, W64, Width};
+use crate::x64::roles::SCRATCH;
+use crate::{Address, Operand, Register, W8, W16, W32, W64, Width};
 
 impl MacroAssembler {
     /// Copies the low `width` bits of a register, constant or memory, and zero-extends them.
@@ -91,6 +92,7 @@ impl MacroAssembler {
     /// Pushes 64 bits.
     #[inline]
     pub fn push(&mut self, value: impl Into<Operand>) {
+        self.is_pair_open ^= true;
         match value.into() {
             Operand::Register(register) => self.encoder.push(register),
             Operand::Memory(address) => self.encoder.push_memory(address),
@@ -106,6 +108,7 @@ impl MacroAssembler {
 
     #[inline]
     pub fn pop(&mut self, to: Register) {
+        self.is_pair_open ^= true;
         self.encoder.pop(to);
     }
 

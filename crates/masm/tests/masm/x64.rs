@@ -1,6 +1,6 @@
-//! Every instruction form, over all registers and addressing forms, read back by `yaxpeax-x86`.
+//! Every x86-64 instruction form, over all registers and addressing forms, read back by `yaxpeax-x86`.
 
-use upshift_masm::x64::{Arithmetic, BitScan, Encoder, Flags, Place, RSP, Shift, Sse, Unary};
+use upshift_masm::x64::{self, Arithmetic, BitScan, Encoder, Flags, Place, RSP, Shift, Sse, Unary};
 use upshift_masm::{Address, FloatRegister, Register, Rounding, W8, W16, W32, W64, Width};
 use yaxpeax_x86::long_mode::{InstDecoder, Operand as Decoded, RegSpec};
 
@@ -382,4 +382,34 @@ fn floating_point() {
             }
         }
     });
+}
+
+#[test]
+fn jumps_shorten_exactly_when_they_reach() {
+    for (gap, backward, size) in [
+        (0, false, 0),
+        (127, false, 2),
+        (128, false, 5),
+        (0, true, 2),
+        (126, true, 2),
+        (127, true, 5),
+    ] {
+        let mut masm = x64::MacroAssembler::new(x64::CpuFeatures::baseline());
+        let label = masm.new_label();
+        if backward {
+            masm.bind(label);
+            masm.data(&vec![0x90; gap]);
+            masm.jump(label);
+        } else {
+            masm.jump(label);
+            masm.data(&vec![0x90; gap]);
+            masm.bind(label);
+        }
+        let code = masm.finish();
+        assert_eq!(code.bytes.len(), gap + size);
+        assert_eq!(
+            code.offset_of(label) as usize,
+            if backward { 0 } else { gap + size }
+        );
+    }
 }

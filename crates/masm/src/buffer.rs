@@ -1,41 +1,62 @@
 //! The bytes being emitted, and the places in them that depend on where labels end up.
 //!
 //! Such a *site* is emitted at its largest size and can only shrink. So a jump that is found to
-//! reach its target in 8 bits keeps reaching it whatever else shrinks, and a fixed number of linear
-//! rounds is always correct, if not always minimal.
+//! reach its target in a short form keeps reaching it whatever else shrinks, and a fixed number of
+//! linear rounds is always correct, if not always minimal. No distance is out of range.
 
-use super::Flags;
+use std::fmt::Debug;
+
 use crate::label::{Assembled, Label, UNBOUND};
 
-const SHORT_JUMP_SIZE: u8 = 2;
+/// What a buffer needs to know of an instruction set.
+pub trait Cpu: Copy + Debug + Default {
+    /// Which optional instructions may be used.
+    type Features: Copy + Debug;
+    /// An instruction that names a label.
+    type Reference: Copy + Debug;
+
+    /// Every instruction's offset is a multiple of this.
+    const INSTRUCTION_ALIGNMENT: u8;
+
+    fn largest_size(reference: Self::Reference) -> u8;
+
+    /// The size that will do if at most `gap` bytes lie between the site and its label.
+    fn size_across(reference: Self::Reference, gap: i64, is_ahead: bool) -> u8;
+
+    /// `distance` is from the start of the site to its label.
+    fn put_reference(
+        output: &mut Buffer<Self>,
+        reference: Self::Reference,
+        size: u8,
+        distance: i32,
+    );
+
+    fn put_no_ops(output: &mut Buffer<Self>, size: usize);
+}
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum SiteKind {
-    Jump(Label),
-    Branch(Flags, Label),
-    /// The last four bytes of an instruction: the distance from their end to the label.
-    Relative(Label),
+pub(crate) enum SiteKind<C: Cpu> {
+    Reference(C::Reference, Label),
     /// Four bytes of data: the first label's offset less the second's.
     Distance(Label, Label),
     /// No-ops up to a multiple of this many bytes.
     Padding(u8),
 }
 
-impl SiteKind {
+impl<C: Cpu> SiteKind<C> {
     #[inline]
     fn largest_size(self) -> u8 {
         match self {
-            Self::Jump(_) => 5,
-            Self::Branch(..) => 6,
-            Self::Relative(_) | Self::Distance(..) => 4,
-            Self::Padding(alignment) => alignment - 1,
+            Self::Reference(reference, _) => C::largest_size(reference),
+            Self::Distance(..) => 4,
+            Self::Padding(alignment) => alignment.saturating_sub(C::INSTRUCTION_ALIGNMENT),
         }
     }
 }
 
 #[derive(Debug)]
-struct Site {
-    kind: SiteKind,
+struct Site<C: Cpu> {
+    kind: SiteKind<C>,
     /// The offset as emitted.
     offset: u32,
     size: u8,
@@ -49,37 +70,37 @@ struct Binding {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Buffer {
-    pub(super) bytes: Vec<u8>,
-    sites: Vec<Site>,
+pub struct Buffer<C: Cpu> {
+    pub(crate) bytes: Vec<u8>,
+    sites: Vec<Site<C>>,
     labels: Vec<Binding>,
 }
 
-impl Buffer {
+impl<C: Cpu> Buffer<C> {
     /// Appends the low `count` bytes of `bits`. Writing all eight is one store, whatever the count.
     #[inline(always)]
-    pub(super) fn put(&mut self, bits: u64, count: usize) {
+    pub(crate) fn put(&mut self, bits: u64, count: usize) {
         let end = self.bytes.len() + count;
         self.bytes.extend_from_slice(&bits.to_le_bytes());
         self.bytes.truncate(end);
     }
 
     #[inline]
-    pub(super) fn put_site(&mut self, kind: SiteKind) {
+    pub(crate) fn put_site(&mut self, kind: SiteKind<C>) {
         let (offset, size) = (self.bytes.len(), kind.largest_size());
         self.sites.push(Site {
             kind,
             offset: offset as u32,
             size,
         });
-        match kind {
-            SiteKind::Padding(_) => self.bytes.resize(offset + usize::from(size), 0),
-            _ => self.put(0, size.into()),
+        match size {
+            ..=8 => self.put(0, size.into()),
+            _ => self.bytes.resize(offset + usize::from(size), 0),
         }
     }
 
     #[inline]
-    pub(super) fn new_label(&mut self) -> Label {
+    pub(crate) fn new_label(&mut self) -> Label {
         self.labels.push(Binding {
             offset: UNBOUND,
             sites_before: 0,
@@ -88,7 +109,7 @@ impl Buffer {
     }
 
     #[inline]
-    pub(super) fn bind(&mut self, label: Label) {
+    pub(crate) fn bind(&mut self, label: Label) {
         debug_assert!(!self.is_bound(label), "{label:?} is bound twice");
         self.labels[label.0 as usize] = Binding {
             offset: self.bytes.len() as u32,
@@ -97,11 +118,11 @@ impl Buffer {
     }
 
     #[inline]
-    pub(super) fn is_bound(&self, label: Label) -> bool {
+    pub(crate) fn is_bound(&self, label: Label) -> bool {
         self.labels[label.0 as usize].offset != UNBOUND
     }
 
-    pub(super) fn finish(mut self, shortening_rounds: u32) -> Assembled {
+    pub(crate) fn finish(mut self, shortening_rounds: u32) -> Assembled {
         assert!(
             i32::try_from(self.bytes.len()).is_ok(),
             "the code exceeds 2 GiB"
@@ -142,7 +163,7 @@ impl Buffer {
 
     fn shorten_jumps(&mut self, saved: &[u32]) {
         for (index, site) in self.sites.iter_mut().enumerate() {
-            let (SiteKind::Jump(label) | SiteKind::Branch(_, label)) = site.kind else {
+            let SiteKind::Reference(reference, label) = site.kind else {
                 continue;
             };
             if site.size == 0 {
@@ -151,15 +172,12 @@ impl Buffer {
             let binding = self.labels[label.0 as usize];
             let target = i64::from(binding.offset - saved[binding.sites_before as usize]);
             let start = i64::from(site.offset - saved[index]);
-            // A label ahead moves with the end of the jump; one behind stays put.
-            let ahead = binding.sites_before as usize > index;
-            let distance =
-                target - start - i64::from(if ahead { site.size } else { SHORT_JUMP_SIZE });
-            if distance == 0 {
-                site.size = 0;
-            } else if i8::try_from(distance).is_ok() {
-                site.size = SHORT_JUMP_SIZE;
-            }
+            let is_ahead = binding.sites_before as usize > index;
+            let gap = match is_ahead {
+                true => target - start - i64::from(site.size),
+                false => start - target,
+            };
+            site.size = C::size_across(reference, gap, is_ahead);
         }
     }
 
@@ -169,7 +187,7 @@ impl Buffer {
             assert_ne!(offset, UNBOUND, "{label:?} is used but never bound");
             offset
         };
-        let mut output = Buffer {
+        let mut output = Self {
             bytes: Vec::with_capacity(self.bytes.len() + 8),
             ..Self::default()
         };
@@ -179,48 +197,18 @@ impl Buffer {
                 .bytes
                 .extend_from_slice(&self.bytes[copied..site.offset as usize]);
             copied = site.offset as usize + usize::from(site.kind.largest_size());
-            let end = output.bytes.len() as u32 + u32::from(site.size);
-            let to = |label| u64::from(offset_of(label).wrapping_sub(end));
-            let bits = match (site.kind, site.size) {
-                (SiteKind::Jump(label), SHORT_JUMP_SIZE) => 0xEB | to(label) << 8,
-                (SiteKind::Jump(label), _) => 0xE9 | to(label) << 8,
-                (SiteKind::Branch(flags, label), SHORT_JUMP_SIZE) => {
-                    0x70 | u64::from(flags.0) | to(label) << 8
+            match site.kind {
+                SiteKind::Reference(reference, label) => {
+                    let distance = offset_of(label) as i32 - output.bytes.len() as i32;
+                    C::put_reference(&mut output, reference, site.size, distance);
                 }
-                (SiteKind::Branch(flags, label), _) => {
-                    0x800F | u64::from(flags.0) << 8 | to(label) << 16
+                SiteKind::Distance(label, base) => {
+                    output.put(offset_of(label).wrapping_sub(offset_of(base)).into(), 4);
                 }
-                (SiteKind::Relative(label), _) => to(label),
-                (SiteKind::Distance(label, base), _) => {
-                    offset_of(label).wrapping_sub(offset_of(base)).into()
-                }
-                (SiteKind::Padding(_), size) => {
-                    output.put_no_ops(size.into());
-                    continue;
-                }
-            };
-            output.put(bits, site.size.into());
+                SiteKind::Padding(_) => C::put_no_ops(&mut output, site.size.into()),
+            }
         }
         output.bytes.extend_from_slice(&self.bytes[copied..]);
         output.bytes
-    }
-
-    fn put_no_ops(&mut self, mut size: usize) {
-        /// The recommended no-op of each length from 1 to 8, first byte lowest.
-        const NO_OPS: [u64; 8] = [
-            0x90,
-            0x9066,
-            0x1F0F,
-            0x40_1F0F,
-            0x44_1F0F,
-            0x441F_0F66,
-            0x80_1F0F,
-            0x84_1F0F,
-        ];
-        while size > 0 {
-            let length = size.min(NO_OPS.len());
-            self.put(NO_OPS[length - 1], length);
-            size -= length;
-        }
     }
 }
