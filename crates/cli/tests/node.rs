@@ -200,6 +200,18 @@ fn every_module_and_global_loads() {
     assert_eq!((ran.status, ran.error.as_str()), (0, ""));
 }
 
+fn temporal_objects_show_their_values_in_the_local_zone() {
+    let code = "process.env.TZ = 'Asia/Tokyo';
+        const [day, next] = [1, 2].map((day) => new Temporal.PlainDate(2024, 1, day));
+        console.log([day.until(next)], day.toZonedDateTime(Temporal.Now.timeZoneId()));
+        console.log(util.isDeepStrictEqual(day, next), util.isDeepStrictEqual(day.add('P1D'), next))";
+    assert_eq!(
+        run(&["-e", code]).out,
+        "[ Temporal.Duration <P1D> ] Temporal.ZonedDateTime <2024-01-01T00:00:00+09:00[Asia/Tokyo]>\n\
+         false true\n"
+    );
+}
+
 fn broken_builtins_leave_output_and_timers_working() {
     let code = "Object.defineProperty(Object.prototype, 0, { set() {} }); Object.prototype.get = 1;
         Array.prototype[Symbol.iterator] = Array.prototype.push = null;
@@ -219,6 +231,7 @@ pub fn all() -> Vec<Trial> {
         flags_prepare_the_program,
         a_missing_module_throws_when_it_is_used,
         every_module_and_global_loads,
+        temporal_objects_show_their_values_in_the_local_zone,
         broken_builtins_leave_output_and_timers_working,
     ];
     let folder = crate::scripts_root().join("../node");

@@ -1,10 +1,12 @@
 //! Calendars, by name and by number.
 
+use icu_calendar::AnyCalendarKind;
 use temporal_rs::Calendar;
+use temporal_rs::options::Unit;
 use upshift_runtime::*;
 
-use crate::Slots;
 use crate::convert::{get, invalid, optional, parse_text, require_string};
+use crate::{Slots, syntax};
 
 /// Objects keep an index into this.
 static CALENDARS: [Calendar; 16] = [
@@ -36,29 +38,22 @@ pub fn from_number(number: i32) -> Calendar {
     CALENDARS[number as usize].clone()
 }
 
+fn is_east_asian(calendar: &Calendar) -> bool {
+    use AnyCalendarKind::{Chinese, Dangi};
+    matches!(calendar.kind(), Chinese | Dangi)
+}
+
 pub fn has_eras(calendar: &Calendar) -> bool {
-    ![Calendar::ISO, Calendar::CHINESE, Calendar::DANGI]
-        .iter()
-        .any(|other| other.kind() == calendar.kind())
+    !calendar.is_iso() && !is_east_asian(calendar)
 }
 
 /// CanonicalizeCalendar. The library also takes names that only `Intl` may fall back from.
-fn named(name: &str) -> Option<Calendar> {
+pub fn named(name: &str) -> Option<Calendar> {
     let is = |known: &str| known.eq_ignore_ascii_case(name);
     match CALENDARS.iter().find(|known| is(known.identifier())) {
         Some(known) => Some(known.clone()),
         None if is("islamicc") => Some(Calendar::HIJRI_TABULAR_FRIDAY),
         None => is("ethiopic-amete-alem").then_some(Calendar::ETHIOPIAN_AMETE_ALEM),
-    }
-}
-
-/// Refuses an ISO string whose first calendar annotation names no calendar.
-pub fn check_annotation(text: &str) -> temporal_rs::TemporalResult<&[u8]> {
-    let mut annotations = text.split(['[', ']']).skip(1);
-    let name = annotations.find_map(|text| text.trim_start_matches('!').strip_prefix("u-ca="));
-    match name.is_none_or(|name| named(name).is_some()) {
-        true => Ok(text.as_bytes()),
-        false => Err(temporal_rs::TemporalError::range().with_message("unknown calendar")),
     }
 }
 
@@ -80,13 +75,7 @@ pub fn from_value(isolate: &Isolate, value: Value) -> JsResult<Calendar> {
     if let Some(calendar) = of_object(isolate, value) {
         return Ok(calendar);
     }
-    parse_text(isolate, value, "a calendar", |text| match named(text) {
-        Some(calendar) => Ok(calendar),
-        None if text.starts_with(char::is_alphabetic) && !text.starts_with(['T', 't']) => {
-            Err(temporal_rs::TemporalError::range().with_message("unknown calendar"))
-        }
-        None => check_annotation(text).and_then(|_| text.parse()),
-    })
+    parse_text(isolate, value, "a calendar", syntax::calendar)
 }
 
 /// GetTemporalCalendarIdentifierWithISODefault.
@@ -96,6 +85,24 @@ pub fn of_item(isolate: &mut Isolate, item: Object) -> JsResult<Calendar> {
     }
     let value = get(isolate, item, "calendar")?;
     optional(value, |value| from_value(isolate, value)).map(Option::unwrap_or_default)
+}
+
+/// Refuses a span whose months would take too long to count: in these calendars that time grows
+/// with the square of the years, and the library can't be interrupted.
+pub fn limit_months(
+    isolate: &Isolate,
+    calendar: &Calendar,
+    largest_unit: Unit,
+    years: impl FnOnce() -> f64,
+) -> JsResult<()> {
+    const MOST_YEARS: f64 = 5000.0;
+    if largest_unit == Unit::Month && is_east_asian(calendar) && years().abs() > MOST_YEARS {
+        let name = calendar.identifier();
+        return Err(isolate.range_error(format!(
+            "Cannot count the months of more than {MOST_YEARS} years in the {name} calendar"
+        )));
+    }
+    Ok(())
 }
 
 /// Differences are only between dates of one calendar.

@@ -20,7 +20,7 @@ impl<T> OrThrow<T> for TemporalResult<T> {
 fn throw(isolate: &Isolate, error: TemporalError) -> Thrown {
     match (error.kind(), error.into_message()) {
         (ErrorKind::Type, message) => isolate.type_error(message),
-        // The library's assertions fail only at the ends of the range of dates.
+        // Even the specification's assertions can fail, as on a day that a zone skipped.
         (ErrorKind::Assert, _) | (_, "") => isolate.range_error("The value is out of range"),
         (_, message) => isolate.range_error(message),
     }

@@ -14,6 +14,7 @@ mod method;
 mod now;
 mod options;
 mod slots;
+mod syntax;
 mod zone;
 
 pub use temporal_rs;

@@ -58,11 +58,6 @@ impl Options {
         })
     }
 
-    pub fn required_choice<T: FromStr>(self, isolate: &mut Isolate, key: &str) -> JsResult<T> {
-        self.choice(isolate, key)?
-            .ok_or_else(|| isolate.range_error(format!("The {key} option is required")))
-    }
-
     pub fn choice_or_default<T: FromStr + Default>(
         self,
         isolate: &mut Isolate,
@@ -114,9 +109,21 @@ impl Options {
         let mut rounding = RoundingOptions::default();
         rounding.increment = self.increment(isolate)?;
         rounding.rounding_mode = self.choice(isolate, "roundingMode")?;
-        rounding.smallest_unit = self.choice(isolate, "smallestUnit")?;
+        rounding.smallest_unit = self.unit(isolate, "smallestUnit")?;
         Ok(rounding)
     }
+
+    /// A unit that can't be `auto`. It must be the last option to be read.
+    pub fn unit(self, isolate: &mut Isolate, key: &str) -> JsResult<Option<Unit>> {
+        match self.choice(isolate, key)? {
+            Some(Unit::Auto) => Err(isolate.range_error(format!("Invalid {key}: auto"))),
+            unit => Ok(unit),
+        }
+    }
+}
+
+pub fn missing(isolate: &Isolate, key: &str) -> Thrown {
+    isolate.range_error(format!("The {key} option is required"))
 }
 
 /// GetTemporalOverflowOption.

@@ -294,6 +294,24 @@ impl Slots {
         }
     }
 
+    /// The class and the ISO text, for a person to read.
+    pub fn describe(&self) -> Option<String> {
+        let (class, text) = match self {
+            Self::Instant(instant) => (
+                "Instant",
+                instant.to_ixdtf_string_with_provider(None, Default::default(), &Zones),
+            ),
+            Self::ZonedDateTime(zoned) => ("ZonedDateTime", zoned.to_string_with_provider(&Zones)),
+            Self::PlainTime(time) => ("PlainTime", time.to_ixdtf_string(Default::default())),
+            Self::PlainDate(date) => ("PlainDate", Ok(date.to_string())),
+            Self::PlainDateTime(date) => ("PlainDateTime", Ok(date.to_string())),
+            Self::PlainYearMonth(date) => ("PlainYearMonth", Ok(date.to_string())),
+            Self::PlainMonthDay(date) => ("PlainMonthDay", Ok(date.to_string())),
+            Self::Duration(span) => ("Duration", span.as_temporal_string(Default::default())),
+        };
+        Some(format!("Temporal.{class} <{}>", text.ok()?))
+    }
+
     /// A plain value's ISO fields count as UTC: a date is at noon, and a time on the epoch's day.
     pub fn epoch_milliseconds(&self) -> Option<i64> {
         let time = match self {

@@ -12,6 +12,7 @@ use upshift_runtime::*;
 
 use crate::convert::parse_text;
 use crate::slots::Stored;
+use crate::syntax;
 
 /// In milliseconds. Every offset is less.
 const DAY: i64 = 86_400_000;
@@ -145,9 +146,7 @@ pub fn from_number(number: i32) -> TimeZone {
 pub fn from_value(isolate: &Isolate, value: Value) -> JsResult<TimeZone> {
     match ZonedDateTime::of(value) {
         Some(zoned) => Ok(*zoned.time_zone()),
-        None => parse_text(isolate, value, "a time zone", |text| {
-            TimeZone::try_from_str_with_provider(text, &Zones)
-        }),
+        None => parse_text(isolate, value, "a time zone", syntax::zone),
     }
 }
 

@@ -43,6 +43,15 @@ pub fn new_isolate(options: Options) -> io::Result<OwnedIsolate> {
     Ok(isolate)
 }
 
+/// The class and the contents of a Temporal object.
+#[cfg_attr(not(feature = "temporal"), allow(unused_variables))]
+pub fn describe_temporal(isolate: &runtime::Isolate, value: runtime::Value) -> Option<String> {
+    #[cfg(feature = "temporal")]
+    return upshift_temporal::Slots::of(isolate, value)?.describe();
+    #[cfg(not(feature = "temporal"))]
+    None
+}
+
 /// Public options that stand for the runtime's.
 pub fn options(runtime: Options) -> crate::Options {
     crate::Options::from_runtime(runtime)

@@ -106,6 +106,7 @@ impl Runner {
     ) -> Result<Finished> {
         let mut command = Command::new(&self.binary);
         command
+            .env("LC_ALL", "en_US")
             .args(&self.flags)
             .args(more_flags)
             .args(["--shell", "--no-arguments", "--ignore-unhandled-promises"])

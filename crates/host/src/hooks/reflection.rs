@@ -14,6 +14,10 @@ static FUNCTIONS: &[NativeFunction] = &[
         Ok(PropertyKey::from_str(isolate, name).to_value(isolate))
     }),
     NativeFunction::new("namedKeys", 1, named_keys),
+    NativeFunction::new("describeTemporal", 1, |isolate, call| {
+        let text = internal::describe_temporal(isolate, call.argument(0));
+        Ok(JsString::new(isolate, &text.unwrap_or_default()).into())
+    }),
     NativeFunction::new("proxyParts", 1, |isolate, call| {
         let proxy: Proxy = call.argument(0).expect();
         let is_revoked = proxy.handler().is_null();
@@ -138,6 +142,9 @@ fn type_of(isolate: &Isolate, value: Value) -> &'static str {
             Variant::Symbol(_) => "SymbolObject",
             _ => "BigIntObject",
         },
+        InstanceType::Branded if internal::describe_temporal(isolate, value).is_some() => {
+            "Temporal"
+        }
         _ if value.is_callable() => function_type(isolate, value),
         _ => "Object",
     }

@@ -61,7 +61,8 @@ pub fn duration_from_fields(fields: [f64; 10]) -> TemporalResult<Duration> {
 
 /// The fields of a duration in ISO 8601.
 pub fn parse_duration(isolate: &Isolate, text: Value) -> JsResult<[f64; 10]> {
-    parse_text(isolate, text, "a Duration", str::parse).map(|duration| duration_fields(&duration))
+    parse_text(isolate, text, "a Duration", syntax::duration)
+        .map(|duration| duration_fields(&duration))
 }
 
 pub static CONSTRUCTOR: Declaration = Declaration::function(
@@ -90,7 +91,7 @@ impl Class for Duration {
         match (Self::of(item), item.as_object()) {
             (Some(duration), _) => Ok(duration),
             (None, Some(bag)) => merge(isolate, [0.0; 10], bag),
-            (None, None) => parse_text(isolate, item, "a Duration", str::parse),
+            (None, None) => parse_text(isolate, item, "a Duration", syntax::duration),
         }
     }
 }
@@ -116,7 +117,7 @@ fn relative_to(isolate: &mut Isolate, options: Options) -> JsResult<Option<Relat
     optional(options.get(isolate, "relativeTo")?, |value| {
         let Some(bag) = value.as_object() else {
             return parse_text(isolate, value, "a starting point", |text| {
-                calendar::check_annotation(text)?;
+                syntax::check_calendar(text)?;
                 RelativeTo::try_from_str_with_provider(text, &Zones)
             });
         };
@@ -135,6 +136,25 @@ fn relative_to(isolate: &mut Isolate, options: Options) -> JsResult<Option<Relat
             }
         };
         start.or_throw(isolate)
+    })
+}
+
+fn limit_months(
+    isolate: &Isolate,
+    duration: &Duration,
+    start: Option<&RelativeTo>,
+    largest_unit: Unit,
+) -> JsResult<()> {
+    let calendar = match start {
+        Some(RelativeTo::PlainDate(date)) => date.calendar(),
+        Some(RelativeTo::ZonedDateTime(zoned)) => zoned.calendar(),
+        None => return Ok(()),
+    };
+    // How many of each unit make the one before it, roughly.
+    const RATIOS: [f64; 10] = [1.0, 12.37, 4.22, 7.0, 24.0, 60.0, 60.0, 1e3, 1e3, 1e3];
+    calendar::limit_months(isolate, calendar, largest_unit, || {
+        let fields = duration_fields(duration).into_iter().zip(RATIOS);
+        fields.rfold(0.0, |smaller, (field, ratio)| (smaller + field) / ratio)
     })
 }
 
@@ -180,12 +200,21 @@ pub static PROTOTYPE: Declaration = Declaration::object(&[
             let start = relative_to(isolate, options)?;
             let mut rounding = options.rounding(isolate)?;
             rounding.largest_unit = largest_unit;
+            let own = match (this.years(), this.months()) {
+                (0, 0) => Unit::Week,
+                (0, _) => Unit::Month,
+                _ => Unit::Year,
+            };
+            let largest_unit = largest(largest_unit, rounding.smallest_unit, own);
+            limit_months(isolate, &this, start.as_ref(), largest_unit)?;
             this.round_with_provider(rounding, start, &Zones)
         }),
         method!("total", 1, |this: Duration, isolate, call| {
             let options = Options::required(isolate, call.argument(0), "unit")?;
             let start = relative_to(isolate, options)?;
-            let unit = options.required_choice(isolate, "unit")?;
+            let unit = options.unit(isolate, "unit")?;
+            let unit = unit.ok_or_else(|| options::missing(isolate, "unit"))?;
+            limit_months(isolate, &this, start.as_ref(), unit)?;
             let total = this.total_with_provider(unit, start, &Zones);
             total.map(|total| total.as_inner())
         }),

@@ -1,7 +1,5 @@
 //! `Temporal.Instant`.
 
-use temporal_rs::options::Unit;
-
 use super::*;
 
 pub static CONSTRUCTOR: Declaration = Declaration::function(

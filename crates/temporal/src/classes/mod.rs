@@ -10,7 +10,7 @@ pub mod plain_year_month;
 pub mod zoned_date_time;
 
 mod prelude {
-    pub use temporal_rs::options::{DifferenceSettings, DisplayCalendar, Overflow};
+    pub use temporal_rs::options::{DifferenceSettings, DisplayCalendar, Overflow, Unit};
     pub use temporal_rs::{
         Calendar, Duration, Instant, PlainDate, PlainDateTime, PlainMonthDay, PlainTime,
         PlainYearMonth, TemporalResult, ZonedDateTime,
@@ -23,7 +23,7 @@ mod prelude {
     pub use crate::options::Options;
     pub use crate::slots::{Slots, Stored};
     pub use crate::zone::Zones;
-    pub(crate) use crate::{calendar, options, zone};
+    pub(crate) use crate::{calendar, options, syntax, zone};
 }
 
 use self::prelude::*;
@@ -54,16 +54,52 @@ fn other_end<T: Class>(isolate: &mut Isolate, call: &Call) -> JsResult<(T, Diffe
     Ok((other, options::difference(isolate, call.argument(1))?))
 }
 
-/// The same for a class with a calendar, which both ends must share.
-fn other_date<T: Class>(
+/// A class with a calendar, between whose values there are differences.
+trait Dated: Class {
+    /// The largest unit of a difference, unless the options say otherwise.
+    const UNIT: Unit;
+
+    fn calendar(&self) -> &Calendar;
+    fn year(&self) -> i32;
+}
+
+macro_rules! dated {
+    ($($class:ident $unit:ident),*) => {$(
+        impl Dated for $class {
+            const UNIT: Unit = Unit::$unit;
+
+            fn calendar(&self) -> &Calendar {
+                $class::calendar(self)
+            }
+
+            fn year(&self) -> i32 {
+                $class::year(self)
+            }
+        }
+    )*};
+}
+
+dated!(PlainDate Day, PlainDateTime Day, PlainYearMonth Year, ZonedDateTime Hour);
+
+/// The same as [`other_end`], for ends that must share a calendar.
+fn other_date<T: Dated>(
     isolate: &mut Isolate,
     call: &Call,
     this: &T,
-    calendar_of: fn(&T) -> &Calendar,
 ) -> JsResult<(T, DifferenceSettings)> {
     let other = T::coerce(isolate, call.argument(0))?;
-    calendar::require_same(isolate, calendar_of(this), calendar_of(&other))?;
-    Ok((other, options::difference(isolate, call.argument(1))?))
+    calendar::require_same(isolate, this.calendar(), other.calendar())?;
+    let settings = options::difference(isolate, call.argument(1))?;
+    let unit = largest(settings.largest_unit, settings.smallest_unit, T::UNIT);
+    let years = || f64::from(other.year() - this.year());
+    calendar::limit_months(isolate, this.calendar(), unit, years)?;
+    Ok((other, settings))
+}
+
+/// What the option `largestUnit` comes to.
+fn largest(chosen: Option<Unit>, smallest: Option<Unit>, default: Unit) -> Unit {
+    let default = default.max(smallest.unwrap_or(default));
+    chosen.filter(|&unit| unit != Unit::Auto).unwrap_or(default)
 }
 
 /// Parses an ISO string that may name a calendar.
@@ -74,7 +110,8 @@ fn parse_date<T>(
     parser: impl FnOnce(&[u8]) -> TemporalResult<T>,
 ) -> JsResult<T> {
     parse_text(isolate, value, what, |text| {
-        parser(calendar::check_annotation(text)?)
+        syntax::check_calendar(text)?;
+        parser(text.as_bytes())
     })
 }
 

@@ -74,11 +74,11 @@ pub static PROTOTYPE: Declaration = Declaration::object(&[
             this.with_calendar(calendar::from_value(isolate, call.argument(0))?)
         }),
         method!("until", 1, |this: PlainDate, isolate, call| {
-            let (other, settings) = other_date(isolate, call, &this, PlainDate::calendar)?;
+            let (other, settings) = other_date(isolate, call, &this)?;
             this.until(&other, settings)
         }),
         method!("since", 1, |this: PlainDate, isolate, call| {
-            let (other, settings) = other_date(isolate, call, &this, PlainDate::calendar)?;
+            let (other, settings) = other_date(isolate, call, &this)?;
             this.since(&other, settings)
         }),
         method!("equals", 1, |this: PlainDate, isolate, call| {

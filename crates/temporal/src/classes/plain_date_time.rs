@@ -81,11 +81,11 @@ pub static PROTOTYPE: Declaration = Declaration::object(&[
             this.subtract(&duration, Some(overflow))
         }),
         method!("until", 1, |this: PlainDateTime, isolate, call| {
-            let (other, settings) = other_date(isolate, call, &this, PlainDateTime::calendar)?;
+            let (other, settings) = other_date(isolate, call, &this)?;
             this.until(&other, settings)
         }),
         method!("since", 1, |this: PlainDateTime, isolate, call| {
-            let (other, settings) = other_date(isolate, call, &this, PlainDateTime::calendar)?;
+            let (other, settings) = other_date(isolate, call, &this)?;
             this.since(&other, settings)
         }),
         method!("round", 1, |this: PlainDateTime, isolate, call| {

@@ -47,7 +47,7 @@ impl Class for PlainTime {
             (Some(Slots::PlainTime(time)), _) => time,
             (Some(Slots::PlainDateTime(date)), _) => date.to_plain_time(),
             (Some(Slots::ZonedDateTime(zoned)), _) => zoned.to_plain_time(),
-            (_, None) => parse_text(isolate, item, "a PlainTime", str::parse)?,
+            (_, None) => parse_text(isolate, item, "a PlainTime", syntax::time)?,
             (_, Some(bag)) => {
                 let fields = Fields::read(isolate, bag, &Calendar::ISO, Wanted::TIME)?;
                 let fields = fields.require_any(isolate)?;

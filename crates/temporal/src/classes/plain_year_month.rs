@@ -72,11 +72,11 @@ pub static PROTOTYPE: Declaration = Declaration::object(&[
             this.subtract(&duration, overflow)
         }),
         method!("until", 1, |this: PlainYearMonth, isolate, call| {
-            let (other, settings) = other_date(isolate, call, &this, PlainYearMonth::calendar)?;
+            let (other, settings) = other_date(isolate, call, &this)?;
             this.until(&other, settings)
         }),
         method!("since", 1, |this: PlainYearMonth, isolate, call| {
-            let (other, settings) = other_date(isolate, call, &this, PlainYearMonth::calendar)?;
+            let (other, settings) = other_date(isolate, call, &this)?;
             this.since(&other, settings)
         }),
         method!("equals", 1, |this: PlainYearMonth, isolate, call| {

@@ -128,11 +128,11 @@ pub static PROTOTYPE: Declaration = Declaration::object(&[
             this.subtract_with_provider(&duration, Some(overflow), &Zones)
         }),
         method!("until", 1, |this: ZonedDateTime, isolate, call| {
-            let (other, settings) = other_date(isolate, call, &this, ZonedDateTime::calendar)?;
+            let (other, settings) = other_date(isolate, call, &this)?;
             this.until_with_provider(&other, settings, &Zones)
         }),
         method!("since", 1, |this: ZonedDateTime, isolate, call| {
-            let (other, settings) = other_date(isolate, call, &this, ZonedDateTime::calendar)?;
+            let (other, settings) = other_date(isolate, call, &this)?;
             this.since_with_provider(&other, settings, &Zones)
         }),
         method!("round", 1, |this: ZonedDateTime, isolate, call| {
@@ -187,7 +187,8 @@ fn to_string(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
 fn transition(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let this = ZonedDateTime::this(isolate, call)?;
     let options = Options::required(isolate, call.argument(0), "direction")?;
-    let direction = options.required_choice(isolate, "direction")?;
+    let direction = options.choice(isolate, "direction")?;
+    let direction = direction.ok_or_else(|| options::missing(isolate, "direction"))?;
     this.get_time_zone_transition_with_provider(direction, &Zones)
         .or_throw(isolate)?
         .map_or(Ok(Value::NULL), |found| found.output(isolate))

@@ -1,6 +1,6 @@
 // Deep equality: loose, strict, or partial, where the right side may leave things out.
 
-const { namedKeys, typeOf } = binding('engine');
+const { describeTemporal, namedKeys, typeOf } = binding('engine');
 
 /** @typedef {{ isStrict?: boolean, isPartial?: boolean, ignoresPrototypes?: boolean }} Rules */
 
@@ -57,6 +57,8 @@ class Comparison {
         return this.#contents('TypedArray', bytesOf(left), bytesOf(right));
       case 'Date':
         return Object.is(Date.prototype.getTime.call(left), Date.prototype.getTime.call(right));
+      case 'Temporal':
+        return describeTemporal(left) === describeTemporal(right);
       case 'RegExp':
         return ['source', 'flags', 'lastIndex'].every((key) => left[key] === right[key]);
       case 'Map':

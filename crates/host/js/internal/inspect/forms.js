@@ -156,6 +156,7 @@ const FORMS = {
     const isValid = !Number.isNaN(callOn(Date, 'getTime', value));
     return atomForm(isValid ? callOn(Date, 'toISOString', value) : 'Invalid Date', facts);
   },
+  Temporal: (_, value) => ({ base: engine.describeTemporal(value), style: 'date' }),
   RegExp(_, value, facts) {
     const plain = facts.className === null ? new RegExp(value) : value;
     return atomForm(callOn(RegExp, 'toString', plain), facts);
