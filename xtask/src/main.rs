@@ -3,6 +3,7 @@
 mod bench;
 mod fuzz;
 mod process;
+mod readers;
 mod test262;
 
 use std::path::{Path, PathBuf};
@@ -26,12 +27,14 @@ fn run() -> Result<()> {
     match arguments.next()? {
         Some(Arg::Value(task)) if task == "bench" => bench::main(arguments),
         Some(Arg::Value(task)) if task == "test262" => test262::main(arguments),
+        Some(Arg::Value(task)) if task == "readers" => readers::main(arguments),
         Some(Arg::Value(task)) if task == "fuzz" => fuzz::main(arguments),
         _ => bail!(
-            "name a task\n\n{}\n{}\n{}",
+            "name a task\n\n{}\n{}\n{}\n{}",
             bench::USAGE,
             test262::USAGE,
-            fuzz::USAGE
+            fuzz::USAGE,
+            readers::USAGE
         ),
     }
 }

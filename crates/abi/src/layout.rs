@@ -72,7 +72,7 @@ macro_rules! for_each_heap_type {
         PropertyCell { value: Value, state_bits: u16, is_read_only: u16, number: f64 }
         /// Never changes. An absent half is undefined.
         AccessorPair { getter: Value, setter: Value }
-        /// Old. See [`crate::handler`]. `validity` may be the immortal cell that is always valid.
+        /// Old. See `abi::handler`. `validity` may be the immortal cell that is always valid.
         Handler { code: u32, validity: ValidityCell, data: Value }
 
         // ---- Code
@@ -87,7 +87,7 @@ macro_rules! for_each_heap_type {
         }
         /// Old. Made on the site's first call. `code` is the address of the bytecode. In
         /// `constants` a primitive is itself and a jump table is a `FixedArray` of Smis: the first
-        /// case, then each target's offset or -1. The tail is the slots: see [`crate::feedback`].
+        /// case, then each target's offset or -1. The tail is the slots: see `abi::feedback`.
         FeedbackVector {
             length: Smi, budget: i32, frame_size: u32, code: usize, constants: FixedArray,
             site: ClosureSite, realm: Realm, calls: u32, mid_budget: i32 } [WeakPair]

@@ -41,12 +41,38 @@ pub struct Options {
     pub disabled_reducers: Vec<String>,
     /// Every guard also lowers `cage::DEOPT_COUNTDOWN`, and fails with [`Reason::Countdown`].
     pub deopt_countdown: bool,
-    /// Fill in [`Compiled::ir`].
-    pub print_ir: bool,
+    /// In place of each tier's own limit on the bytecode of one inlined function.
+    pub most_inlined_size: Option<u32>,
+    pub notes: Notes,
     /// Check the IR's invariants.
     pub verify: bool,
     /// Fill in [`Prepared::fact_sites`], and count how often slow sites run.
     pub diagnoses: bool,
+}
+
+/// What to write down besides the code, for people to read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Notes {
+    /// Fill in [`Compiled::ir`].
+    pub ir: bool,
+    /// With that, fill in each [`Listing::blocks`].
+    pub graphs: bool,
+    /// Fill in [`Compiled::origins`].
+    pub origins: bool,
+    /// Fill in [`Prepared::inlinings`].
+    pub inlinings: bool,
+}
+
+/// A bytecode, by its function's `ClosureSite` and its offset.
+pub type Origin = (Tagged, u32);
+
+/// What became of a call of a known function.
+#[derive(Clone, Copy, Debug)]
+pub struct Inlining {
+    pub call: Origin,
+    pub callee: Tagged,
+    /// Why it stays a call.
+    pub refusal: Option<&'static str>,
 }
 
 pub struct Prepared {
@@ -55,6 +81,7 @@ pub struct Prepared {
     pub facts: Vec<Fact>,
     /// For facts, the `ClosureSite` and the offset of a bytecode that relies on them.
     pub fact_sites: Vec<(Fact, Tagged, u32)>,
+    pub inlinings: Vec<Inlining>,
     /// The second step. Its argument is that `FixedArray`.
     pub finish: Box<dyn FnOnce(Tagged) -> Compiled + Send>,
 }
@@ -76,13 +103,35 @@ pub struct Compiled {
     pub calls: Vec<CallSite>,
     pub translations: Translations,
     pub ir: Vec<Listing>,
+    /// The offsets at which each bytecode's code starts, in order. The exits at the end have none.
+    pub origins: Vec<(u32, Option<Origin>)>,
 }
 
-/// The IR as text, after one phase.
+/// The IR after one phase.
 #[derive(Debug)]
 pub struct Listing {
     pub phase: &'static str,
     pub text: String,
+    pub blocks: Vec<ListedBlock>,
+}
+
+/// Blocks are named by their places in the listing.
+#[derive(Debug)]
+pub struct ListedBlock {
+    pub is_loop_header: bool,
+    pub predecessors: Vec<usize>,
+    pub nodes: Vec<ListedNode>,
+}
+
+/// An operation. Its constant inputs are only in its text.
+#[derive(Debug)]
+pub struct ListedNode {
+    pub id: usize,
+    pub text: String,
+    pub effects: String,
+    pub representation: String,
+    pub inputs: Vec<usize>,
+    pub origin: Origin,
 }
 
 impl Compiled {
@@ -177,6 +226,11 @@ reasons! {
 }
 
 impl Reason {
+    /// Whether the code is thrown away for it.
+    pub fn discards(self) -> bool {
+        !matches!(self, Self::Countdown | Self::PrepareForOsr)
+    }
+
     /// Whether the code reached a bytecode that had never run. Running it is the whole cure, but
     /// if it throws every time it may leave no feedback, so these count as failures too.
     pub fn is_soft(self) -> bool {

@@ -58,7 +58,7 @@ impl Exits {
             bytes: assembled.bytes,
             frame_size,
             translations: self.translations,
-            ir: Vec::new(),
+            ..Compiled::default()
         }
     }
 }

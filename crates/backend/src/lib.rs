@@ -12,7 +12,7 @@ mod exits;
 mod schedule;
 
 use upshift_abi::Tagged;
-use upshift_abi::optimized::{Compiled, Options, Tier};
+use upshift_abi::optimized::{Compiled, Options, Origin, Tier};
 use upshift_ir::{Graph, Value};
 use upshift_masm::{CpuFeatures, Label, MacroAssembler};
 
@@ -41,6 +41,7 @@ pub fn generate(graph: &Graph, constants: Tagged, tier: Tier, options: &Options)
             slow_paths: Vec::new(),
             stack_resets: Vec::new(),
             current: Value::NONE,
+            origins: options.notes.origins.then(Vec::new),
             constants,
             deopt_countdown: options.deopt_countdown,
         }
@@ -72,6 +73,8 @@ struct Generator<'a> {
     stack_resets: Vec<Label>,
     /// The operation that is being emitted.
     current: Value,
+    /// Where the code of each bytecode starts, if that is to be noted.
+    origins: Option<Vec<(Label, Option<Origin>)>>,
     constants: Tagged,
     deopt_countdown: bool,
 }
@@ -83,11 +86,25 @@ impl<'a> Generator<'a> {
         if self.is_recording() {
             return label;
         }
+        let owner = self.current;
         self.slow_paths.push(Box::new(move |generator| {
+            generator.note_origin(owner);
             generator.masm.bind(label);
             emit(generator);
         }));
         label
+    }
+
+    /// The code that follows is for this operation, or for none.
+    #[inline]
+    fn note_origin(&mut self, value: Value) {
+        if let Some(origins) = &mut self.origins {
+            let blame = value.is_some().then(|| self.graph.operation(value).origin);
+            let origin = blame.map(|blame| (blame.site, blame.offset));
+            if origins.last().is_none_or(|&(_, last)| last != origin) {
+                origins.push((self.masm.here(), origin));
+            }
+        }
     }
 
     fn finish(mut self) -> Compiled {
@@ -96,12 +113,19 @@ impl<'a> Generator<'a> {
                 emit(&mut self);
             }
         }
+        self.note_origin(Value::NONE);
         self.emit_exits();
         let frame_size = self.frame_size();
         let mut assembled = self.masm.finish();
         for label in self.stack_resets {
             MacroAssembler::patch_stack_reset(&mut assembled, label, frame_size);
         }
-        self.exits.into_compiled(assembled, frame_size)
+        let origins = self.origins.into_iter().flatten();
+        Compiled {
+            origins: origins
+                .map(|(label, origin)| (assembled.offset_of(label), origin))
+                .collect(),
+            ..self.exits.into_compiled(assembled, frame_size)
+        }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Each builtin object is a static [`Declaration`](upshift_runtime::Declaration), which a realm
 //! turns into an object on first touch. A function follows the specification's steps, with its fast
-//! path beside it. Those that call back are written in JavaScript: see [`hosted`].
+//! path beside it. Those that call back are written in JavaScript: see `hosted`.
 
 #![forbid(unsafe_code)]
 

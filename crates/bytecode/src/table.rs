@@ -66,13 +66,13 @@ bytecodes! {
     GetNamed { object: Register, slot: Slot } Write, Any, Next;
     /// `super.name`: looks up from the object in acc, and calls a getter on `receiver`.
     GetNamedFromSuper { receiver: Register, slot: Slot } ReadWrite, Any, Next;
-    /// acc = object[acc].
+    /// acc = `object[acc]`.
     GetKeyed { object: Register, slot: Slot } ReadWrite, Any, Next;
     /// object.name = acc.
     SetNamed { object: Register, slot: Slot } Read, Any, Next;
-    /// object[key] = acc.
+    /// `object[key]` = acc.
     SetKeyed { object: Register, key: Register, slot: Slot } Read, Any, Next;
-    /// acc = delete object[acc].
+    /// acc = delete `object[acc]`.
     DeleteSloppy { object: Register } ReadWrite, Any, Next;
     DeleteStrict { object: Register } ReadWrite, Any, Next;
     /// acc = the prototype of acc, which is an ordinary object or function. Serves `super`.
@@ -215,7 +215,7 @@ bytecodes! {
 
     /// acc = whether acc is an array whose iteration no script has tampered with. `Branch` slot.
     TestFastIterable { slot: Slot } ReadWrite, Pure, Next;
-    /// acc = array[acc], or the hole if the index in acc is not below its length. `LoadKeyed` slot.
+    /// acc = `array[acc]`, or the hole if the index in acc is not below its length. `LoadKeyed` slot.
     GetIteratedElement { array: Register, slot: Slot } ReadWrite, Any, Next;
     /// Throws "Iterator result … is not an object" unless acc is an object.
     ThrowIfNotIteratorResult {} Read, Throws, Next;

@@ -7,12 +7,13 @@ use std::fmt::Write;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::time::Duration;
 
 use upshift::internal::runtime::Options;
 use upshift_host::{Entry, Program};
 
 use crate::limits;
-use crate::trace::Traces;
+use crate::watch::Wishes;
 
 /// Something to run.
 #[derive(Debug, PartialEq)]
@@ -36,8 +37,9 @@ impl Input {
 #[derive(Default)]
 pub struct Command {
     pub options: Options,
-    pub traces: Traces,
-    pub wishes: crate::diagnose::Wishes,
+    pub wishes: Wishes,
+    summarizes: bool,
+    pub log_to_summarize: Option<PathBuf>,
     pub is_shell: bool,
     pub is_strict: bool,
     pub hides_arguments: bool,
@@ -59,13 +61,15 @@ enum Action {
     Switch(fn(&mut Command)),
     /// What the value is called in the help, and how to take it.
     Value(&'static str, fn(&mut Command, &str) -> Parsed),
+    /// A value that may be any text.
+    Text(&'static str, fn(&mut Command, &str)),
     /// A switch that the host acts on.
     Host,
     /// A value that the host acts on, and what it is called. It may also be the next word.
     HostValue(&'static str),
 }
 
-use Action::{Host, HostValue, Switch, Value};
+use Action::{Host, HostValue, Switch, Text, Value};
 
 fn number<T: FromStr>(text: &str) -> Result<T, String> {
     text.parse()
@@ -84,6 +88,12 @@ fn max_opt(command: &mut Command, text: &str) -> Parsed {
     Ok(())
 }
 
+fn interval(command: &mut Command, text: &str) -> Parsed {
+    let microseconds: NonZeroU32 = number(text)?;
+    command.wishes.interval = Some(Duration::from_micros(microseconds.get().into()));
+    Ok(())
+}
+
 fn no_reducer(command: &mut Command, name: &str) -> Parsed {
     let names = upshift::internal::reducer_names();
     if !names.contains(&name) {
@@ -96,6 +106,7 @@ fn no_reducer(command: &mut Command, name: &str) -> Parsed {
 #[rustfmt::skip]
 const FLAGS: &[(&str, Action, &str)] = &[
     ("help", Switch(|command| command.reply = Some(help())), "print this text"),
+    ("v8-options", Switch(|command| command.reply = Some(help())), "the same"),
     ("version", Switch(|command| command.reply = Some(format!("upshift {}\n", env!("CARGO_PKG_VERSION")))), "print the version"),
     ("shell", Switch(|command| command.is_shell = true), "run scripts in one global, with print, load, read and the like"),
     ("no-arguments", Switch(|command| command.hides_arguments = true), "leave out the shell's global `arguments`"),
@@ -129,23 +140,46 @@ const FLAGS: &[(&str, Action, &str)] = &[
     ("no-maglev", Switch(|command| command.options.tiers.mid = false), "skip the mid tier"),
     ("no-opt", Switch(|command| _ = max_opt(command, "2")), "use no tier above the mid tier, as --max-opt=2"),
     ("no-inlining", Switch(|command| command.options.tiers.inlining = false), "inline no functions into optimised code"),
+    ("max-inlined-bytecode-size", Value("BYTES", |command, text| number(text).map(|size| command.options.tiers.most_inlined_size = Some(size))),
+        "inline no function with more bytecode"),
+    ("max-optimized-bytecode-size", Value("BYTES", |command, text| number(text).map(|size| command.options.tiers.most_optimized_size = Some(size))),
+        "optimise no function with more bytecode"),
     ("no-reducer", Value("NAME", no_reducer), "leave one reducer out of the top tier"),
     ("allow-natives-syntax", Switch(|command| command.options.allow_natives_syntax = true), "accept %OptimizeFunctionOnNextCall(f) and the other natives"),
-    ("explain", Switch(|command| (command.wishes.explains, command.options.tiers.predictable) = (true, true)), "after the run, say what made it slow"),
-    ("events", Value("FILE", |command, path| { command.wishes.events = Some(path.into()); Ok(()) }), "write the engine's events as lines of JSON"),
+    ("explain", Switch(|command| command.wishes.explains = true), "after the run, say what made it slow"),
+    ("report", Text("FILE", |command, path| command.wishes.report = Some(path.into())), "write a page of HTML about the run"),
+    ("events", Text("FILE", |command, path| command.wishes.events = Some(path.into())), "write the engine's events as lines of JSON"),
     ("fail-on", Value("KINDS", |command, kinds| command.wishes.guard.forbid(kinds)),
         "exit with 3 after a deopt, or a polymorphic, megamorphic, dictionary, not-inlined or not-optimized site"),
-    ("fail-filter", Value("NAME", |command, name| { command.wishes.guard.filters.push(name.into()); Ok(()) }),
-        "only in this function, or in files whose paths have this"),
-    ("print-bytecode", Switch(|command| command.traces.bytecode = true), "print each function's bytecode when it is first called"),
-    ("print-bytecode-filter", Value("NAME", |command, name| { command.traces.filter = Some(name.into()); Ok(()) }),
+    ("fail-filter", Text("NAME", |command, name| command.wishes.guard.filters.push(name.into())), "only in this function, or in files whose paths have this"),
+    ("print-bytecode", Switch(|command| command.wishes.traces.bytecode = true), "print each function's bytecode when it is first called"),
+    ("print-bytecode-filter", Text("NAME", |command, name| command.wishes.traces.filter.0 = Some(name.into())),
         "print only this function; NAME* matches a prefix, and -NAME the others"),
-    ("print-ir", Switch(|command| (command.traces.ir, command.options.tiers.print_ir) = (true, true)), "print the IR of optimised code, with the same filter"),
-    ("trace-baseline", Switch(|command| command.traces.baseline = true), "print each function that gets baseline code"),
-    ("trace-opt", Switch(|command| command.traces.optimization = true), "print optimisations and on-stack replacements"),
-    ("trace-deopt", Switch(|command| command.traces.deoptimization = true), "print deoptimisations and their reasons"),
-    ("trace-gc", Switch(|command| command.traces.collection = true), "print each garbage collection"),
-    ("perf-basic-prof", Switch(|command| command.traces.perf_map = true), "name generated code for perf, in /tmp/perf-PID.map"),
+    ("print-ir", Switch(|command| command.wishes.traces.ir = true), "print the IR of optimised code, with the same filter"),
+    ("print-opt-code", Switch(|command| command.wishes.traces.code = true), "print optimised machine code, beside its bytecode"),
+    ("print-opt-code-filter", Text("NAME", |command, name| command.wishes.traces.code_filter.0 = Some(name.into())), "only for this function"),
+    ("trace-baseline", Switch(|command| command.wishes.traces.baseline = true), "print each function that gets baseline code"),
+    ("trace-opt", Switch(|command| command.wishes.traces.optimization = true), "print optimisations"),
+    ("trace-osr", Switch(|command| command.wishes.traces.osr = true), "print on-stack replacements"),
+    ("trace-turbo-inlining", Switch(|command| command.wishes.traces.inlining = true), "print which calls are inlined, and why others are not"),
+    ("trace-deopt", Switch(|command| command.wishes.traces.deoptimization = true), "print deoptimisations and their reasons"),
+    ("trace-deopt-verbose", Switch(|command| (command.wishes.traces.deoptimization, command.wishes.traces.is_verbose) = (true, true)), "that, with the frames' values"),
+    ("trace-gc", Switch(|command| command.wishes.traces.collection = true), "print each garbage collection"),
+    ("trace-turbo", Switch(|command| command.wishes.turbolizer = true), "write each optimisation's graphs for Turbolizer, to turbo-NAME-N.json"),
+    ("trace-turbo-filter", Text("NAME", |command, name| command.wishes.turbolizer_filter.0 = Some(name.into())), "only for this function"),
+    ("log-ic", Switch(|command| command.wishes.logged.caches = true), "log changes to inline caches, in V8's format; also --trace-ic"),
+    ("log-maps", Switch(|command| command.wishes.logged.shapes = true), "log new shapes; also --trace-maps"),
+    ("log-deopt", Switch(|command| command.wishes.logged.deoptimizations = true), "log deoptimisations"),
+    ("log-code", Switch(|command| command.wishes.logged.code = true), "log new code and its source; also --log-source-code"),
+    ("prof", Switch(|command| command.wishes.logged.ticks = true), "log samples of the stack"),
+    ("logfile", Text("FILE", |command, name| command.wishes.log_name = Some(name.into())), "the log's name, in place of isolate-0x0-PID-v8.log"),
+    ("no-logfile-per-isolate", Switch(|command| command.wishes.has_plain_log_name = true), "name the log v8.log"),
+    ("prof-process", Switch(|command| command.summarizes = true), "take FILE as a log, and sum its samples by function and tier"),
+    ("cpu-prof", Switch(|command| command.wishes.cpu_profile = true), "write a profile for DevTools, to CPU.PID.cpuprofile"),
+    ("cpu-prof-name", Text("FILE", |command, name| command.wishes.cpu_profile_name = Some(name.into())), "the profile's name"),
+    ("cpu-prof-dir", Text("FOLDER", |command, path| command.wishes.cpu_profile_folder = Some(path.into())), "the profile's folder"),
+    ("cpu-prof-interval", Value("MICROSECONDS", interval), "the time between samples; also --prof-sampling-interval"),
+    ("perf-basic-prof", Switch(|command| command.wishes.perf_map = true), "name generated code for perf, in /tmp/perf-PID.map"),
     ("predictable", Switch(|command| command.options.tiers.predictable = true), "optimise on the main thread, so that runs repeat"),
     ("eager-tiers", Switch(|command| (command.options.tiers.predictable, command.options.tiers.eager) = (true, true)), "that, and tier up after a call or two"),
     ("deopt-every-n-times", Value("N", |command, text| number(text).map(|count: NonZeroU32| command.options.tiers.deopt_every_n_times = Some(count.get()))),
@@ -158,7 +192,7 @@ fn help() -> String {
     let mut text = String::from(
         "Usage: upshift [flags] FILE [ARGS]\n       upshift [flags] -e CODE | -p CODE [ARGS]\n       upshift [flags] [- [ARGS]]      (standard input, or the REPL on a terminal)\n       upshift [flags] --shell A.js B.js [--module M.js] [-- ARGS]\n\nFlags:\n",
     );
-    let mut line = |flag: &str, meaning: &str| _ = writeln!(text, "  {flag:<30}{meaning}");
+    let mut line = |flag: &str, meaning: &str| _ = writeln!(text, "  {flag:<34} {meaning}");
     line("-e CODE", "run CODE; also --eval");
     line("-p CODE", "run CODE and print its value; also --print");
     line(
@@ -168,13 +202,15 @@ fn help() -> String {
     for (name, action, meaning) in FLAGS {
         match action {
             Switch(_) | Host => line(&format!("--{name}"), meaning),
-            Value(value, _) | HostValue(value) => line(&format!("--{name}={value}"), meaning),
+            Value(value, _) | Text(value, _) | HostValue(value) => {
+                line(&format!("--{name}={value}"), meaning)
+            }
         }
     }
     text
 }
 
-/// The long form of a short flag.
+/// The usual form of a flag that has two.
 fn spelled_out(word: &str) -> &str {
     match word {
         "-h" => "--help",
@@ -185,6 +221,10 @@ fn spelled_out(word: &str) -> &str {
         "-C" => "--conditions",
         "-e" => "--eval",
         "-p" | "-pe" => "--print",
+        "--trace-ic" => "--log-ic",
+        "--trace-maps" => "--log-maps",
+        "--log-source-code" => "--log-code",
+        "--prof-sampling-interval" => "--cpu-prof-interval",
         _ => word,
     }
 }
@@ -219,6 +259,12 @@ impl Command {
             }
         }
         command.arguments.extend(words.map(text));
+        if command.summarizes {
+            let Some(Input::Script(path)) = command.inputs.pop() else {
+                return Err("--prof-process needs the file of a log".into());
+            };
+            command.log_to_summarize = Some(path);
+        }
         match (command.is_shell, command.host_options.first()) {
             _ if command.reply.is_some() => Ok(command),
             (true, _) if command.inputs.is_empty() => {
@@ -239,8 +285,10 @@ impl Command {
         let (flag, value) = word
             .split_once('=')
             .map_or((word, None), |(flag, value)| (flag, Some(value)));
-        let name = spelled_out(flag).strip_prefix("--").unwrap_or_default();
-        let name = name.replace('_', "-");
+        let hyphenated = flag.replace('_', "-");
+        let name = spelled_out(&hyphenated)
+            .strip_prefix("--")
+            .unwrap_or_default();
         let mut next_word = |flags: &mut Vec<String>, what: &str| {
             let next = rest
                 .next()
@@ -274,7 +322,10 @@ impl Command {
             (Value(_, set), Some(value)) => {
                 set(self, value).map_err(|problem| format!("{flag} {problem}"))?
             }
-            (Value(what, _), None) => return Err(format!("{flag} needs a value: {flag}={what}")),
+            (Text(_, set), Some(value)) => set(self, value),
+            (Value(what, _) | Text(what, _), None) => {
+                return Err(format!("{flag} needs a value: {flag}={what}"));
+            }
             (HostValue(_), Some(value)) => self.host_options.push((name, value.into())),
             (HostValue(what), None) => {
                 let value = next_word(&mut self.flags, &format!("a value: {flag}={what}"))?;
@@ -282,6 +333,14 @@ impl Command {
             }
         }
         Ok(())
+    }
+
+    /// What to call the program.
+    pub fn title(&self) -> String {
+        match self.inputs.last() {
+            Some(Input::Script(path) | Input::Module(path)) => path.display().to_string(),
+            _ => "upshift".into(),
+        }
     }
 
     /// What to run when there is no `--shell`.

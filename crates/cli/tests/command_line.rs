@@ -8,6 +8,14 @@ pub struct Ran {
     pub status: i32,
     pub out: String,
     pub error: String,
+    pub folder: tempfile::TempDir,
+}
+
+impl Ran {
+    /// A file that the run left.
+    pub fn file(&self, name: &str) -> String {
+        std::fs::read_to_string(self.folder.path().join(name)).unwrap()
+    }
 }
 
 /// Runs in a new folder that has these files.
@@ -26,6 +34,7 @@ pub fn run_among(files: &[(&str, &[u8])], arguments: &[&str]) -> Ran {
         status: output.status.code().expect("no signal"),
         out: text(&output.stdout),
         error: text(&output.stderr).replace(&prefix, ""),
+        folder,
     }
 }
 
@@ -179,34 +188,6 @@ fn flags_choose_the_tiers() {
     }
 }
 
-fn deoptimizations_are_traced() {
-    let warm = "function f(o) { return o.x } for (let i = 0; i < 9; i++) f({ x: 1 });";
-    let trace = |flags: &[&str], rest: &str| {
-        run(&[
-            flags,
-            &[
-                "--eager-tiers",
-                "--no-inlining",
-                "--trace-deopt",
-                "-e",
-                &format!("{warm}{rest}"),
-            ],
-        ]
-        .concat())
-        .out
-    };
-    assert!(
-        trace(&[], "f({ y: 1, x: 2 })")
-            .contains("(kind: deopt-eager, reason: wrong map): begin. deoptimizing <JSFunction f>")
-    );
-    assert!(trace(&["--deopt-every-n-times=2"], "").contains("deopt every n times"));
-    let lazy = "var g = 1; function h(c) { k(c); return g } function k(c) { if (c) g = 2 } for (let i = 0; i < 9; i++) h(false); h(true)";
-    assert!(
-        trace(&[], lazy)
-            .contains("(kind: deopt-lazy, reason: (unknown)): begin. deoptimizing <JSFunction h>")
-    );
-}
-
 fn bytecode_is_printed_when_first_called() {
     let out = run(&[
         "--print-bytecode",
@@ -255,7 +236,6 @@ pub fn all() -> Vec<Trial> {
         an_unhandled_rejection_fails,
         a_hot_loop_is_replaced_on_the_stack,
         flags_choose_the_tiers,
-        deoptimizations_are_traced,
         bytecode_is_printed_when_first_called,
         the_examples_run,
     ]

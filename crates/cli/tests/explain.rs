@@ -1,4 +1,4 @@
-//! `--explain`, `--events` and `--fail-on`.
+//! `--explain`, `--report`, `--events` and `--fail-on`.
 //!
 //! In each program under `tests/explain`, the first finding must name the lines that are marked
 //! `// site` and `// origin`. A program without marks is healthy, and must get one line.
@@ -90,6 +90,49 @@ fn keeps_source_as_text() {
     assert!(ran.error.contains("[2J") && !ran.error.contains('\x1b'));
 }
 
+fn follows_source_maps() {
+    // Each line maps to the start of the line below it.
+    let mappings = format!("AACA{}", ";AACA".repeat(10));
+    let original = String::from_iter((1..=12).map(|line| format!("original {line}\r\n")));
+    let map = format!(
+        "\u{feff}{{\"version\":3,\"sources\":[\"src/a.ts\"],\"sourcesContent\":[{original:?}],\"names\":[],\"mappings\":\"{mappings}\"}}"
+    );
+    let source = [TWO_SHAPES, b"//# sourceMappingURL=a.map\r\n"].concat();
+    let explain =
+        |map: &[u8]| run_among(&[("a.js", &source), ("a.map", map)], &["--explain", "a.js"]).error;
+    let text = explain(map.as_bytes());
+    assert!(
+        [
+            "site: src/a.ts:7:1",
+            "| original 7\n",
+            "origin: src/a.ts:4:1"
+        ]
+        .iter()
+        .all(|part| text.contains(part)),
+        "{text}"
+    );
+    assert!(explain(b"{ broken").contains("site: a.js:6:"));
+}
+
+fn the_report_keeps_source_as_text() {
+    let source =
+        String::from_utf8_lossy(TWO_SHAPES).replace("// site", "// </script><!--<img src=x>");
+    let page =
+        run_among(&[("a.js", source.as_bytes())], &["--report=r.html", "a.js"]).file("r.html");
+    let data = page
+        .split_once("application/json\">")
+        .unwrap()
+        .1
+        .split_once("</script>")
+        .unwrap()
+        .0;
+    assert!(!data.contains('<'));
+    let data: serde_json::Value = serde_json::from_str(data).unwrap();
+    assert_eq!(data["files"][0]["text"], source);
+    assert_eq!(data["findings"][0]["origin"][1], 3);
+    assert_eq!(data["caches"][0]["state"], "polymorphic");
+}
+
 pub fn trials() -> impl Iterator<Item = Trial> {
     let mut scripts = Vec::new();
     find_scripts(&scripts_root().join("../explain"), &mut scripts);
@@ -102,6 +145,11 @@ pub fn trials() -> impl Iterator<Item = Trial> {
     let others = [
         trial("guards_a_hot_path", Box::new(guards_a_hot_path)),
         trial("writes_events", Box::new(writes_events)),
+        trial("follows_source_maps", Box::new(follows_source_maps)),
+        trial(
+            "the_report_keeps_source_as_text",
+            Box::new(the_report_keeps_source_as_text),
+        ),
         trial("keeps_source_as_text", Box::new(keeps_source_as_text)),
     ];
     let cases = scripts.into_iter().map(move |script| {

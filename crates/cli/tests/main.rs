@@ -10,6 +10,7 @@ mod memory;
 mod node;
 mod optimizer;
 mod runaway;
+mod v8_formats;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -95,6 +96,7 @@ fn main() {
     trials.extend(memory::trials());
     trials.extend(optimizer::trials());
     trials.extend(explain::trials());
+    trials.extend(v8_formats::all());
     trials.extend(runaway::trials());
     for script in scripts {
         let name = script.strip_prefix(scripts_root()).unwrap().to_owned();

@@ -1,6 +1,7 @@
 //! Shapes as people would write them, and what sets two apart.
 
 use upshift_abi::ElementsKind;
+use upshift_runtime::Step;
 use upshift_runtime::diagnosis::Layout;
 
 const MOST_KEYS_SHOWN: usize = 8;
@@ -46,6 +47,18 @@ pub fn describe(layout: &Layout) -> String {
         None if layout.is_dictionary => format!("{} in dictionary mode", layout.class),
         None if layout.class == "Object" => format!("{{{}}}", list(&layout.keys)),
         None => format!("{} {{{}}}", layout.class, list(&layout.keys)),
+    }
+}
+
+pub fn describe_step(step: &Step) -> String {
+    match step {
+        Step::Property(key) => key.clone(),
+        Step::Elements(kind) => format!("<elements: {kind:?}>"),
+        Step::Flags(flags) => {
+            let names: Vec<&str> = flags.iter_names().map(|(name, _)| name).collect();
+            format!("<{}>", names.join(" ").to_lowercase())
+        }
+        Step::Prototype => "<another prototype>".into(),
     }
 }
 

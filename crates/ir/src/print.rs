@@ -4,6 +4,7 @@
 use std::fmt::{self, Write};
 
 use upshift_abi::Tagged;
+use upshift_abi::optimized::{ListedBlock, ListedNode};
 
 use crate::{Access, Alias, BlockId, Callee, Condition, Constant, Effects, Graph, Op, Value};
 
@@ -31,8 +32,7 @@ struct Printer<'a> {
 }
 
 impl Graph {
-    /// `name` describes tagged and young constants.
-    pub fn to_text(&self, name: &dyn Fn(Constant) -> String) -> String {
+    fn printer<'a>(&'a self, name: &'a dyn Fn(Constant) -> String) -> Printer<'a> {
         let mut printer = Printer {
             graph: self,
             name,
@@ -47,7 +47,12 @@ impl Graph {
                 next += u32::from(printer.has_result(value));
             }
         }
-        let mut text = String::new();
+        printer
+    }
+
+    /// `name` describes tagged and young constants.
+    pub fn to_text(&self, name: &dyn Fn(Constant) -> String) -> String {
+        let (printer, mut text) = (self.printer(name), String::new());
         for &block in self.order() {
             printer
                 .block(&mut text, block)
@@ -55,9 +60,45 @@ impl Graph {
         }
         text
     }
+
+    /// The same as data, with the frame states, for a viewer of graphs.
+    pub fn to_blocks(&self, name: &dyn Fn(Constant) -> String) -> Vec<ListedBlock> {
+        let printer = self.printer(name);
+        let listed = |&id: &BlockId| {
+            let block = self.block(id);
+            let predecessors = block.predecessors.iter();
+            ListedBlock {
+                is_loop_header: block.is_loop_header,
+                predecessors: predecessors
+                    .map(|from| printer.block_numbers[from.index()])
+                    .collect(),
+                nodes: self
+                    .live_operations(id)
+                    .map(|value| printer.node(value))
+                    .collect(),
+            }
+        };
+        self.order().iter().map(listed).collect()
+    }
 }
 
 impl Printer<'_> {
+    fn node(&self, value: Value) -> ListedNode {
+        let operation = self.graph.operation(value);
+        let inputs = || self.graph.inputs(value).iter().chain([&operation.state]);
+        let constants = inputs().filter(|input| input.is_constant());
+        let words = constants.map(|&constant| self.value(constant));
+        let operations = inputs().filter(|input| input.is_operation());
+        ListedNode {
+            id: value.index(),
+            text: words.fold(self.op(operation.op), |text, word| text + " " + &word),
+            effects: format!("{:?}", operation.op.effects()),
+            representation: format!("{:?}", operation.op.representation()),
+            inputs: operations.map(|input| input.index()).collect(),
+            origin: (operation.origin.site, operation.origin.offset),
+        }
+    }
+
     fn has_result(&self, value: Value) -> bool {
         self.graph.representation(value) != crate::Representation::None
     }

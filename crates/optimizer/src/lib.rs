@@ -29,6 +29,7 @@ pub fn optimize(view: &dyn HeapView, request: &Request) -> Prepared {
         heap,
         failed_loops,
         fact_sites,
+        inlinings,
     } = builder::build(view, request);
     let mut job = Job {
         tier: request.tier,
@@ -39,7 +40,8 @@ pub fn optimize(view: &dyn HeapView, request: &Request) -> Prepared {
 
     // Only this thread can name the constants, so it runs the phases if they are to be printed.
     let mut listings = Vec::new();
-    if job.options.print_ir {
+    let notes = job.options.notes;
+    if notes.ir {
         let name = |constant| match constant {
             Constant::Young(index) => heap.describe(heap.constants[index as usize]),
             Constant::Tagged(tagged) => heap.describe(tagged),
@@ -49,13 +51,18 @@ pub fn optimize(view: &dyn HeapView, request: &Request) -> Prepared {
             listings.push(Listing {
                 phase,
                 text: graph.to_text(&name),
+                blocks: if notes.graphs {
+                    graph.to_blocks(&name)
+                } else {
+                    Vec::new()
+                },
             })
         });
     }
 
     let (constants, facts) = heap.into_parts();
     let finish = move |table| {
-        if !job.options.print_ir {
+        if !notes.ir {
             job.run_phases(&mut |_, _| {});
         }
         let mut compiled = upshift_backend::generate(&job.graph, table, job.tier, &job.options);
@@ -66,6 +73,7 @@ pub fn optimize(view: &dyn HeapView, request: &Request) -> Prepared {
         constants,
         facts,
         fact_sites,
+        inlinings,
         finish: Box::new(finish),
     }
 }

@@ -22,6 +22,8 @@ mod code;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod memory;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
+mod sampling;
+#[cfg(any(target_os = "linux", target_os = "macos"))]
 mod stack;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
@@ -32,5 +34,6 @@ mod system;
 pub use {
     code::{CodeMemory, refetch_instructions},
     memory::{Access, Reservation, page_size},
+    sampling::{Interrupted, Sampler},
     stack::stack_bounds,
 };

@@ -37,6 +37,7 @@ pub struct Options {
     pub forbids_eval: bool,
     /// How long each outermost call through the public interface may take.
     pub time_limit: Option<Duration>,
+    pub extras: crate::Extras,
 }
 
 /// What the runtime needs of the builtins, which depend on it.
@@ -62,6 +63,8 @@ pub struct Library {
 
 /// What the runtime needs of the compilers, on which it does not depend.
 pub struct Compilers {
+    /// The addresses of the interpreter and the stubs.
+    pub linked_code: fn() -> std::ops::Range<usize>,
     pub stub_address: fn(Stub) -> usize,
     /// Prepares a new cage, given its base, for the interpreter.
     pub initialize_cage: unsafe fn(usize),
@@ -94,6 +97,7 @@ pub struct Isolate {
     pub(crate) has_filled_stub_caches: Cell<bool>,
     pub(crate) event_sink: Option<crate::EventSink>,
     pub(crate) diagnosis: Option<Box<std::cell::RefCell<crate::diagnosis::Diagnosis>>>,
+    pub(crate) profiler: Option<Box<crate::diagnosis::Profiler>>,
     /// What every match of a regular expression works in.
     pub regexp_scratch: RefCell<upshift_regexp::Scratch>,
     hash_state: Cell<u32>,
@@ -178,6 +182,7 @@ impl OwnedIsolate {
             has_filled_stub_caches: Cell::new(false),
             event_sink: None,
             diagnosis: None,
+            profiler: None,
             regexp_scratch: RefCell::default(),
             hash_state: Cell::new(0),
             extensions: RefCell::default(),

@@ -16,7 +16,7 @@ mod realm;
 mod string;
 mod tiering;
 
-pub use event::{Event, EventSink, Excerpt, Place};
+pub use event::*;
 pub use execution::*;
 pub use heap::types::*;
 pub use heap::{Charge, Handle, List, Retained, Root, Value, Variant, names};

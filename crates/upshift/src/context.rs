@@ -171,10 +171,10 @@ impl Context {
 
     /// Frees all that is unreachable now. The engine does this by itself when it needs to.
     pub fn collect_garbage(&mut self) {
-        self.raw_mut().enter(|isolate| {
-            if !isolate.is_terminating() {
-                isolate.collect(Collection::Major);
-            }
-        });
+        // Without entering, so that no stale word on the stack is taken for a root.
+        let isolate = self.raw_mut();
+        if !isolate.is_terminating() {
+            isolate.collect(Collection::Major);
+        }
     }
 }

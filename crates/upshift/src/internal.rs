@@ -22,6 +22,7 @@ static FEATURES: &[&Feature] = &[
 static LIBRARY: Library = builtins::library(FEATURES);
 
 static COMPILERS: Compilers = Compilers {
+    linked_code: upshift_interpreter::code_range,
     stub_address: upshift_interpreter::stub_address,
     initialize_cage: upshift_interpreter::initialize,
     baseline: |bytecode, vector, constants, read| {

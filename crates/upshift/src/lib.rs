@@ -27,6 +27,8 @@ mod class;
 mod context;
 mod convert;
 mod error;
+#[cfg(feature = "events")]
+mod events;
 mod future;
 #[doc(hidden)]
 pub mod internal;
@@ -43,6 +45,8 @@ pub use context::Context;
 pub use convert::Serde;
 pub use convert::{Arguments, FromJs, HostFunction, IntoJs, Key, Rest, This};
 pub use error::{Error, ErrorKind, Position, Result};
+#[cfg(feature = "events")]
+pub use events::Event;
 pub use future::Async;
 pub use isolate::{Isolate, Options};
 pub use limits::InterruptHandle;

@@ -33,7 +33,7 @@ impl Coverage {
         *self.compared.entry(mode).or_default() += 1;
         for line in trace.lines() {
             // The harness is optimised too, which does not count.
-            let is_of_main = line.contains(" main>") || line.contains(" main,");
+            let is_of_main = line.contains(" main (sfi") || line.contains(" main,");
             for ((start, word, _), programs) in MILESTONES.iter().zip(&mut self.programs) {
                 if is_of_main && line.starts_with(start) && line.contains(word) {
                     programs.insert(seed);
@@ -41,7 +41,7 @@ impl Coverage {
             }
             if let Some((_, rest)) = line.split_once("deopt-eager, reason: ") {
                 (self.reasons).extend(rest.split("): begin").next().map(String::from));
-            } else if !line.starts_with('[') {
+            } else if !line.starts_with('[') && !line.contains(";;;") {
                 for word in line.split(|c: char| !c.is_ascii_alphanumeric()) {
                     if word.starts_with(char::is_uppercase) && !self.words.contains(word) {
                         self.words.insert(word.into());

@@ -125,12 +125,13 @@ impl Runner {
 
 /// The tiers whose code was the newest for the test's body when a call of it began.
 fn tiers_called(trace: &str) -> BTreeSet<String> {
-    let compiled = format!("[completed compiling <JSFunction {HOT_FUNCTION}> (target ");
+    let function = format!("<JSFunction {HOT_FUNCTION} (sfi");
     let (mut newest, mut tiers) = (None, BTreeSet::new());
     for line in trace.lines() {
         match line
-            .strip_prefix(&compiled)
-            .and_then(|rest| rest.split_once(')'))
+            .strip_prefix("[completed compiling")
+            .filter(|rest| rest.contains(&function))
+            .and_then(|rest| rest.split_once("(target ")?.1.split_once(')'))
         {
             Some((tier, rest)) if !rest.starts_with(" OSR") => newest = Some(tier),
             _ if line == "[call]" => tiers.extend(newest.take().map(String::from)),

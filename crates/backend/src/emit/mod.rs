@@ -57,6 +57,7 @@ impl<'a> Generator<'a> {
 
     pub fn start_operation(&mut self, value: Value) {
         self.current = value;
+        self.note_origin(value);
         self.allocator.position = self.schedule.defined(value);
     }
 

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use upshift_abi::optimized::Tier;
+use upshift_abi::optimized::{Inlining, Tier};
 use upshift_abi::translation::Resume;
 use upshift_abi::{Tagged, layout};
 use upshift_bytecode::Register;
@@ -53,38 +53,57 @@ const TOP: Limits = Limits {
 
 impl Builder<'_> {
     pub(super) fn inlining_candidate(&mut self, site: Tagged, call: &Call) -> Option<Rc<Function>> {
+        let verdict = self.weigh_inlining(site, call);
+        if self.options.notes.inlinings {
+            self.inlinings.push(Inlining {
+                call: (self.origin.site, self.origin.offset),
+                callee: site,
+                refusal: verdict.as_ref().err().copied(),
+            });
+        }
+        verdict.ok()
+    }
+
+    /// The function to inline, or the reason not to.
+    fn weigh_inlining(&mut self, site: Tagged, call: &Call) -> Result<Rc<Function>, &'static str> {
+        let refuse_if = |is_so, reason| if is_so { Err(reason) } else { Ok(()) };
         let limits = if self.tier == Tier::Top { TOP } else { MID };
         let callers = self
             .frames
             .iter()
             .filter(|frame| frame.function.site == site);
-        if !self.options.inlining
-            || self.frames.len() >= limits.depth
-            || callers.count() > limits.recursion
-            || call.arguments.len() > 32
-        {
-            return None;
-        }
-        let size = self.heap.function(site)?.1.code.len() as u32;
-        if size > limits.size && self.tier == Tier::Top {
-            self.count_runs(Some(site));
+        refuse_if(!self.options.inlining, "inlining is off")?;
+        refuse_if(self.frames.len() >= limits.depth, "the call is too deep")?;
+        refuse_if(callers.count() > limits.recursion, "the call is recursive")?;
+        refuse_if(call.arguments.len() > 32, "too many arguments")?;
+
+        let (_, bytecode) = self.heap.function(site).ok_or("no bytecode has run")?;
+        let size = bytecode.code.len() as u32;
+        if size > self.options.most_inlined_size.unwrap_or(limits.size) {
+            if self.tier == Tier::Top {
+                self.count_runs(Some(site));
+            }
+            return Err("the function is too large");
         }
         let is_small = size <= SMALL_SIZE;
+        if !is_small {
+            refuse_if(call.frequency < limits.frequency, "the call is rare")?;
+            let is_full = self.graph.operation_count() >= MOST_OPERATIONS;
+            refuse_if(is_full, "the graph is too large")?;
+        }
         let budget = if is_small || call.frequency >= HOT_FREQUENCY {
             limits.total_size_when_hot
         } else {
             limits.total_size
         };
-        let is_worthwhile = is_small
-            || (size <= limits.size
-                && call.frequency >= limits.frequency
-                && self.graph.operation_count() < MOST_OPERATIONS);
-        (is_worthwhile && self.inlined_size + size <= budget && self.heap.may_inline(site))
-            .then_some(())?;
+        refuse_if(self.inlined_size + size > budget, "the budget is spent")?;
+        refuse_if(!self.heap.may_inline(site), "it is not to be optimised")?;
+
         // Entries take the realm from the outermost frame.
         let function = self.analyse(site).filter(|function| {
             !function.needs_own_frame && function.realm == self.function().realm
-        })?;
+        });
+        let function = function.ok_or("it needs a frame of its own")?;
         let helps_loops =
             |&argument: &Value| self.is_virtual(argument) || self.known_site(argument).is_some();
         let is_left_alone = !function.loops.is_empty()
@@ -92,12 +111,16 @@ impl Builder<'_> {
             && !self.heap.is_self_hosted(site)
             && !self.is_virtual(call.callee)
             && !call.arguments.iter().any(helps_loops);
-        (!is_left_alone).then_some(function)
+        refuse_if(is_left_alone, "its loop outweighs the call")?;
+        Ok(function)
     }
 
     pub(super) fn inline(&mut self, function: Rc<Function>, call: Call) -> Flow<Value> {
         let size = function.bytecode.code.len() as u32;
         self.inlined_size += size;
+        if self.options.notes.origins {
+            self.heap.retain(function.site);
+        }
         let context = self.load_immutable(call.callee, layout::Function::context);
         let origin = self.origin;
         let caller = self.frames.last_mut().expect("a frame is being built");

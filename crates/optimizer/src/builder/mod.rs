@@ -44,7 +44,7 @@ mod virtuals;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use upshift_abi::optimized::{Options, Reason, Request, Tier};
+use upshift_abi::optimized::{Inlining, Options, Reason, Request, Tier};
 use upshift_abi::view::{Fact, HeapView};
 use upshift_abi::{InstanceType, Tagged, frame, immortal, layout};
 use upshift_bytecode::{ConstantIndex, Register, Slot};
@@ -91,6 +91,8 @@ struct Builder<'a> {
     enumerated: Vec<(Value, Value)>,
     /// The bytes of bytecode inlined so far.
     inlined_size: u32,
+    /// Only if they are to be noted.
+    inlinings: Vec<Inlining>,
     failed_loops: Vec<Blame>,
     /// When diagnosing: for each fact, the bytecode that it was assumed for.
     fact_origins: Vec<Blame>,
@@ -103,6 +105,7 @@ pub struct Built<'a> {
     /// The loops at whose headers a speculation has failed.
     pub failed_loops: Vec<Blame>,
     pub fact_sites: Vec<(Fact, Tagged, u32)>,
+    pub inlinings: Vec<Inlining>,
 }
 
 pub fn build<'a>(view: &'a dyn HeapView, request: &'a Request) -> Built<'a> {
@@ -123,6 +126,7 @@ pub fn build<'a>(view: &'a dyn HeapView, request: &'a Request) -> Built<'a> {
         dispatches: Vec::new(),
         enumerated: Vec::new(),
         inlined_size: 0,
+        inlinings: Vec::new(),
         origin: Blame {
             site: request.site,
             offset: 0,
@@ -144,6 +148,7 @@ pub fn build<'a>(view: &'a dyn HeapView, request: &'a Request) -> Built<'a> {
         graph: builder.graph,
         heap: builder.heap,
         failed_loops: builder.failed_loops,
+        inlinings: builder.inlinings,
     }
 }
 

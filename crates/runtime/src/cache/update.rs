@@ -8,7 +8,8 @@ use upshift_abi::{Tagged, immortal};
 
 use super::Slot;
 use crate::{
-    Generation, Handler, Isolate, Name, Shape, ShapeFlags, ValidityCell, Value, WeakPairs,
+    CacheState, Generation, Handler, Isolate, Name, Shape, ShapeFlags, ValidityCell, Value,
+    WeakPairs,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,6 +24,7 @@ pub(crate) struct Cache {
     slot: Slot,
     access: Access,
     name: Name,
+    is_keyed: bool,
 }
 
 impl Isolate {
@@ -116,6 +118,7 @@ impl Cache {
             slot,
             access,
             name: slot.name(),
+            is_keyed: false,
         }
     }
 
@@ -123,11 +126,45 @@ impl Cache {
     #[inline]
     pub fn keyed(isolate: &Isolate, slot: Slot, access: Access, name: Name) -> Self {
         slot.see_value(access::KEY, name.to_value(isolate));
-        if slot.get(access::KEY) == Value::MEGAMORPHIC {
+        let cache = Self {
+            slot,
+            access,
+            name,
+            is_keyed: true,
+        };
+        if slot.get(access::KEY) == Value::MEGAMORPHIC && !cache.is_megamorphic() {
+            let watched = isolate
+                .options
+                .extras
+                .caches
+                .then(|| (cache.state(), cache.cases().next()));
             slot.set(access::SHAPE, Value::MEGAMORPHIC);
             slot.set(access::HANDLER, Value::ZERO);
+            if let Some((before, Some((shape, _)))) = watched {
+                cache.report(isolate, before, shape);
+            }
         }
-        Self { slot, access, name }
+        cache
+    }
+
+    fn state(self) -> CacheState {
+        match self.cases().count() {
+            _ if self.is_megamorphic() => CacheState::Megamorphic,
+            0 => CacheState::Uninitialized,
+            1 => CacheState::Monomorphic,
+            _ => CacheState::Polymorphic,
+        }
+    }
+
+    /// None for an index.
+    fn key(self, isolate: &Isolate) -> Option<Value> {
+        (self.name != Name::ELEMENT).then(|| self.name.to_value(isolate))
+    }
+
+    #[cold]
+    fn report(self, isolate: &Isolate, before: CacheState, shape: Shape) {
+        let kind = [self.access == Access::Store, self.is_keyed];
+        isolate.note_cache_update(kind, self.key(isolate), [before, self.state()], shape);
     }
 
     pub fn is_megamorphic(self) -> bool {
@@ -208,10 +245,13 @@ impl Cache {
                 .diagnosis
                 .as_ref()
                 .map(|_| self.cases().map(|(known, _)| known).collect::<Vec<_>>());
+            let before = isolate.options.extras.caches.then(|| self.state());
             self.add_case(isolate, shape, handler);
             if let Some(known) = known {
-                let key = (self.name != Name::ELEMENT).then(|| self.name.to_value(isolate));
-                isolate.note_cache_change(key, &known, shape, self.is_megamorphic());
+                isolate.note_cache_change(self.key(isolate), &known, shape, self.is_megamorphic());
+            }
+            if let Some(before) = before {
+                self.report(isolate, before, shape);
             }
             isolate.feedback_changed(self.slot.vector());
         }

@@ -2,6 +2,8 @@
 //! made each shape, that widened each array, and that relies on each fact.
 
 mod layout;
+mod profiler;
+mod watching;
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -11,6 +13,9 @@ use upshift_abi::view::Fact;
 use upshift_abi::{Representation, Tagged};
 
 pub use layout::Layout;
+pub(crate) use profiler::Profiler;
+pub use profiler::{Activity, Sample, SampledFrame};
+pub use watching::{Input, InputFrame};
 
 use crate::{
     AllocationSite, ClosureSite, Code, Event, Function, InstanceType, Isolate, Place, Shape, Value,

@@ -277,6 +277,7 @@ impl ClosureSite {
             isolate, self, bytecode, constants,
         )));
         self.enter_through(isolate, Stub::Interpret);
+        isolate.note_vector(self);
         isolate.emit(|| Event::Compiled {
             place: isolate.place(self, None),
             bytecode,

@@ -89,6 +89,8 @@ impl Isolate {
     }
 
     pub fn collect(&mut self, collection: Collection) {
+        self.report_samples();
+        let _activity = self.doing(crate::diagnosis::Activity::Collecting);
         let started = self
             .is_observed()
             .then(|| (Instant::now(), self.heap_statistics()));

@@ -300,7 +300,7 @@ impl Object {
     ) -> JsResult<bool> {
         let key = key.into();
         match self.find_inherited(isolate, key)? {
-            Found::Exotic(object, exotic) => exotic.has_property(isolate, object, key),
+            Found::Exotic(object, exotic) => in_a_frame(exotic.has_property(isolate, object, key)),
             found => Ok(matches!(found, Found::Property(..))),
         }
     }
@@ -331,7 +331,7 @@ impl Object {
     ) -> JsResult<Value> {
         match self.find_inherited(isolate, key)? {
             Found::Property(_, property) => property.read(isolate, receiver),
-            Found::Exotic(object, exotic) => exotic.get(isolate, object, key, receiver),
+            Found::Exotic(object, exotic) => in_a_frame(exotic.get(isolate, object, key, receiver)),
             Found::InvalidIndex(_) | Found::Nothing => Ok(Value::UNDEFINED),
         }
     }
@@ -357,7 +357,7 @@ impl Object {
         let is_own = receiver == self.into();
         match self.find_inherited(isolate, key)? {
             Found::Exotic(object, exotic) => {
-                return exotic.set(isolate, object, key, value, receiver);
+                return in_a_frame(exotic.set(isolate, object, key, value, receiver));
             }
             Found::InvalidIndex(array) if receiver == array.into() => {
                 // Converting the value may grow the buffer.
@@ -681,4 +681,11 @@ impl Object {
         }
         Ok(keys)
     }
+}
+
+/// Keeps a call from becoming a jump. Proxies can close a chain of prototypes into a ring, and a
+/// look-up that goes round it ends only because the stack fills.
+#[inline(always)]
+fn in_a_frame<T>(result: T) -> T {
+    std::hint::black_box(result)
 }

@@ -186,7 +186,7 @@ impl Shape {
         {
             child.add_flags(ShapeFlags::IRREGULAR);
         }
-        isolate.note_origin(child);
+        isolate.note_new_shape(self, edge, child);
         // Generated code moves objects along edges without telling the runtime.
         self.mark_unstable(isolate);
         if !self.has(ShapeFlags::UNIQUE) {
@@ -222,6 +222,7 @@ impl Shape {
         parent.detach(self);
         for shape in self.subtree() {
             shape.add_flags(ShapeFlags::DEPRECATED);
+            isolate.note_deprecation(shape);
             shape.mark_unstable(isolate);
             isolate.invalidate(Fact::Current(shape.as_value().tagged()));
         }

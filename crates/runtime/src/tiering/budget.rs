@@ -78,7 +78,7 @@ impl ClosureSite {
         };
         is_enabled
             && isolate.may_generate_code()
-            && self.bytecode_size(isolate) <= largest
+            && self.bytecode_size(isolate) <= options.most_optimized_size.unwrap_or(largest)
             && !self.tiers(isolate).is_unoptimizable
     }
 
@@ -182,10 +182,14 @@ impl Isolate {
                 (Stage::Optimize, until_optimized)
             }
             _ if !site.may_reach(self, tier) => {
-                if size > LARGEST_OPTIMIZED_BYTECODE {
+                if size
+                    > options
+                        .most_optimized_size
+                        .unwrap_or(LARGEST_OPTIMIZED_BYTECODE)
+                {
                     self.emit(|| Event::NotOptimized {
                         place: self.place(site, None),
-                        why: "it has over 200 KB of bytecode",
+                        why: "it has too much bytecode",
                     });
                 }
                 (stage, NEVER)

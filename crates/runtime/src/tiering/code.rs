@@ -144,6 +144,7 @@ impl Isolate {
 
     pub(crate) fn sweep_code(&self, is_live: impl Fn(u32) -> bool) {
         self.sweep_diagnosis(&is_live);
+        self.sweep_profiler(&is_live);
         self.tiering.code.borrow_mut().retain(|_, code| {
             let is_kept = is_live(code.owner.0);
             if !is_kept {

@@ -132,6 +132,12 @@ impl Isolate {
             }),
             is_osr: object.loop_slot() != 0,
             had_settled: self.has_settled(object),
+            bailout: self.describe_bailout(
+                frame,
+                &code,
+                return_offset,
+                &code.compiled().translations.get(exit.translation),
+            ),
         });
         if matches!(
             exit.reason,
@@ -141,7 +147,7 @@ impl Isolate {
         }
         if exit.reason == Reason::Countdown {
             self.reset_deopt_countdown();
-        } else if object.is_discarded() == 0 && exit.reason != Reason::PrepareForOsr {
+        } else if object.is_discarded() == 0 && exit.reason.discards() {
             *blamed
                 .tiers(self)
                 .failures
@@ -162,7 +168,7 @@ impl Isolate {
         let translation = code
             .translation_at_call(return_offset)
             .expect("only such frames are redirected");
-        self.report_lazy(&translation);
+        self.report_lazy(frame, &code, &translation);
         let result = self
             .cage_word::<u32>(cage::SAVED_REGISTERS + 8 * i32::from(upshift_masm::RESULT.code()));
         self.rebuild(frame, &code, &translation, self.value(Tagged(result)));
@@ -189,7 +195,7 @@ impl Isolate {
             (last.header.offset, last.header.resume) = (handler, Resume::At);
             last.values
                 .retain(|&(number, _)| number as usize != bytecode.registers.count());
-            self.report_lazy(&translation);
+            self.report_lazy(frame, code, &translation);
             let object: Code = self.value(code.owner).expect();
             if object.is_discarded() == 0 {
                 self.discard(object);
@@ -200,7 +206,7 @@ impl Isolate {
         false
     }
 
-    fn report_lazy(&self, translation: &Translation) {
+    fn report_lazy(&self, frame: Frame, code: &MachineCode, translation: &Translation) {
         let place = |frame: &translation::Frame, offset| {
             self.place(self.value(frame.header.site).expect(), offset)
         };
@@ -214,6 +220,13 @@ impl Isolate {
                 caller: None,
                 is_osr: false,
                 had_settled: false,
+                bailout: {
+                    let address = self
+                        .original_return_address(frame)
+                        .unwrap_or_else(|| frame.return_address());
+                    let return_offset = address.saturating_sub(code.memory.address()) as u32;
+                    self.describe_bailout(frame, code, return_offset, translation)
+                },
             });
         }
     }

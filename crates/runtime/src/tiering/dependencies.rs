@@ -91,6 +91,7 @@ impl Isolate {
             if code.is_discarded() == 0 {
                 self.emit(|| Event::Invalidated {
                     place: self.place(code.site(), None),
+                    code: self.range_of(code),
                     why: subject_and_change(fact).1,
                     had_settled: self.has_settled(code),
                     change: self.describe_change(code, fact, relied_on),

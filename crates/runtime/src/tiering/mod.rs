@@ -1,6 +1,7 @@
 //! Moving functions between tiers: when to compile, where the code lives, what it depends on, and
 //! how its frames are taken back to the interpreter.
 
+mod bailout;
 mod baseline;
 mod budget;
 mod code;
@@ -39,8 +40,9 @@ pub struct TierOptions {
     pub disabled_reducers: Vec<String>,
     /// Make every Nth guard fail.
     pub deopt_every_n_times: Option<u32>,
-    /// Put the IR into `Event::Optimized`.
-    pub print_ir: bool,
+    /// In place of the tiers' own limits on the bytecode of a function to inline, and to optimise.
+    pub most_inlined_size: Option<u32>,
+    pub most_optimized_size: Option<usize>,
     /// Is told why, if the system refuses executable memory. That happens at most once.
     pub on_refusal: Option<fn(&std::io::Error)>,
 }
@@ -57,7 +59,8 @@ impl Default for TierOptions {
             inlining: true,
             disabled_reducers: Vec::new(),
             deopt_every_n_times: None,
-            print_ir: false,
+            most_inlined_size: None,
+            most_optimized_size: None,
             on_refusal: None,
         }
     }

@@ -16,7 +16,8 @@ use upshift_abi::{Tagged, cage};
 use super::view::View;
 use super::{CodeKind, MachineCode, Tier};
 use crate::cache::Slot;
-use crate::{ClosureSite, Code, Event, FixedArray, Generation, Isolate, Object, Value};
+use crate::diagnosis::Activity;
+use crate::{ClosureSite, Code, Event, FixedArray, Generation, Isolate, Locator, Object, Value};
 
 /// Building a graph can't be interrupted, and takes time in proportion to its memory.
 const MOST_BYTES_UNDER_TIME_LIMIT: usize = 64 << 20;
@@ -132,13 +133,15 @@ impl Isolate {
         self.tiering
             .started_jobs
             .update(|count| count.saturating_add(1));
+        let _activity = self.doing(Activity::Compiling);
         let started = Instant::now();
         let options = Options {
             inlining: tiers.inlining,
             spends_budget: tier == Tier::Mid && site.may_reach(self, Tier::Top),
             disabled_reducers: tiers.disabled_reducers.clone(),
             deopt_countdown: tiers.deopt_every_n_times.is_some(),
-            print_ir: tiers.print_ir,
+            most_inlined_size: tiers.most_inlined_size,
+            notes: self.options.extras.notes,
             verify: tiers.eager || is_urgent,
             diagnoses: self.diagnosis.is_some(),
         };
@@ -150,6 +153,14 @@ impl Isolate {
             options,
         };
         let prepared = (self.compilers.optimizer)(&View(self), &request);
+        for inlining in &prepared.inlinings {
+            self.emit(|| Event::Inlined {
+                function: self.place(site, None),
+                call: Locator(self).place(inlining.call),
+                callee: self.place(self.value(inlining.callee).expect(), None),
+                refusal: inlining.refusal,
+            });
+        }
 
         let constants = FixedArray::filled_in(
             self,
@@ -236,6 +247,7 @@ impl Isolate {
             compiled,
         }: Finished,
     ) {
+        let started = Instant::now();
         let (owner, code) = (code, self.value(code).expect::<Code>());
         let site = code.site();
         let abandon = |why| {
@@ -253,16 +265,20 @@ impl Isolate {
         if code.is_discarded() != 0 {
             return abandon("a dependency changed");
         }
-        let Some(memory) = self.install(&[std::mem::take(&mut compiled.bytes)]).pop() else {
+        let Some(memory) = self.install(&[&compiled.bytes]).pop() else {
             return abandon("executable memory was refused");
         };
         let ir = std::mem::take(&mut compiled.ir);
         self.emit(|| Event::Optimized {
             place: self.place(site, loop_header),
             tier: code.tier(),
-            took,
+            took: [took[0], took[1], started.elapsed()],
             ir: &ir,
+            compiled: &compiled,
+            address: memory.address(),
+            locator: Locator(self),
         });
+        compiled.bytes = Vec::new();
         code.set_entry(memory.address());
         self.register(
             site,

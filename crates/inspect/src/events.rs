@@ -1,15 +1,32 @@
 //! Events as lines of JSON. `docs/explaining.md` describes the format, which later versions may only
 //! add to.
 
+use std::io::{self, Write};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use upshift_runtime::diagnosis::Layout;
-use upshift_runtime::{Collection, Event, Place, Tier};
+use upshift_runtime::{Collection, Event, Place};
 
-/// The first line of a file.
-pub fn header() -> String {
-    json!({ "event": "start", "format": "upshift-events", "version": 1 }).to_string()
+use crate::{View, milliseconds, tier_name};
+
+pub struct EventFile<W>(W);
+
+impl<W: Write> EventFile<W> {
+    pub fn new(mut file: W) -> io::Result<Self> {
+        let header = json!({ "event": "start", "format": "upshift-events", "version": 1 });
+        writeln!(file, "{header}").map(|()| Self(file))
+    }
+}
+
+impl<W: Write + Send> View for EventFile<W> {
+    fn hear(&mut self, event: &Event, time: Duration) -> io::Result<()> {
+        to_json(event, time).map_or(Ok(()), |line| writeln!(self.0, "{line}"))
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 fn place(place: &Place) -> Value {
@@ -25,16 +42,8 @@ fn shape(layout: &Layout) -> Value {
     json!({ "class": layout.class, "keys": layout.keys, "description": crate::shapes::describe(layout) })
 }
 
-fn tier(tier: Tier) -> &'static str {
-    ["interpreter", "baseline", "mid", "top"][tier as usize]
-}
-
-fn milliseconds(time: Duration) -> f64 {
-    time.as_micros() as f64 / 1e3
-}
-
 /// None for an event that the format leaves out.
-pub fn line(event: &Event, time: Duration) -> Option<String> {
+pub fn to_json(event: &Event, time: Duration) -> Option<Value> {
     let mut value = match event {
         Event::Installed {
             place: at,
@@ -42,7 +51,7 @@ pub fn line(event: &Event, time: Duration) -> Option<String> {
             size,
             ..
         } => {
-            json!({ "event": "tier-up", "at": place(at), "tier": tier(*reached), "osr": at.bytecode_offset.is_some(), "bytes": size })
+            json!({ "event": "tier-up", "at": place(at), "tier": tier_name(*reached), "osr": at.bytecode_offset.is_some(), "bytes": size })
         }
         Event::Deoptimized {
             function,
@@ -102,5 +111,5 @@ pub fn line(event: &Event, time: Duration) -> Option<String> {
         _ => return None,
     };
     value["time"] = milliseconds(time).into();
-    Some(value.to_string())
+    Some(value)
 }

@@ -8,7 +8,7 @@ use upshift_abi::optimized::Reason;
 use upshift_runtime::Place;
 use upshift_runtime::diagnosis::{Change, Subject};
 
-use crate::record::{Cause, Count, Loss, Meeting, Recorder, spot};
+use super::record::{Cause, Count, Loss, Meeting, Recorder, spot};
 use crate::shapes::{describe, difference, nearest};
 
 /// Lost code is compiled again, after running in a lower tier for about twice as long as that takes.

@@ -110,6 +110,7 @@ impl Recorder {
                 ref caller,
                 is_osr,
                 had_settled,
+                ..
             } => {
                 let (place, caller) = (place.clone(), caller.clone());
                 let cause = Cause::Guard {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::findings::{self, Finding, Kind};
-use crate::record::{Recorder, spot};
-use crate::render::{as_text, position};
+use super::findings::{self, Finding, Kind};
+use super::record::{Recorder, spot};
+use crate::as_text;
+use crate::sources::Sources;
 
 #[derive(Clone, Debug, Default)]
 pub struct Guard {
@@ -29,11 +30,16 @@ impl Guard {
         !self.kinds.is_empty()
     }
 
-    fn forbids(&self, finding: &Finding) -> bool {
-        let file = spot(&finding.site).unwrap_or_default().0;
+    fn forbids(&self, sources: &Sources, finding: &Finding) -> bool {
+        let as_run = spot(&finding.site).unwrap_or_default().0;
+        let is_in = |part: &str| {
+            as_run.contains(part)
+                || sources
+                    .original(&finding.site)
+                    .is_some_and(|at| at.file.contains(part))
+        };
         let matches = |filter: &String| {
-            finding.site.function == *filter
-                || (filter.contains(['.', '/']) && file.contains(filter))
+            finding.site.function == *filter || (filter.contains(['.', '/']) && is_in(filter))
         };
         self.kinds.contains(&finding.kind)
             && (finding.kind != Kind::Deopt || finding.had_settled)
@@ -42,16 +48,17 @@ impl Guard {
 
     /// A line for each site that breaks the rule.
     pub fn breaches(&self, recorder: &Recorder) -> String {
+        let sources = Sources::default();
         let line = |finding: Finding| {
             format!(
                 "{}: {}: {}",
-                position(&finding.site),
+                sources.position(&finding.site),
                 finding.kind.name(),
                 finding.title
             )
         };
         let lines: BTreeSet<String> = findings::all(recorder)
-            .filter(|finding| self.forbids(finding))
+            .filter(|finding| self.forbids(&sources, finding))
             .map(line)
             .collect();
         lines.iter().map(|line| as_text(line) + "\n").collect()
