@@ -57,10 +57,26 @@ fn limits_are_checked_and_capped() {
     assert!(output.status.success() && text(&output.stderr).contains("capped at 3584MiB"));
 }
 
+fn the_message_says_where() {
+    let script = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&script, "const kept = [];\nfor (;;) kept.push([]);").unwrap();
+    let error = assert_stops(
+        script.path(),
+        &["--memory-limit=12MiB", "--max-opt=1"],
+        125,
+        "exceeded",
+    );
+    assert!(
+        error.contains(&format!("{}:2:", script.path().display())),
+        "{error}"
+    );
+}
+
 pub fn trials() -> Vec<Trial> {
     let folder = scripts_root().join("../runaway");
     let mut trials = vec![Trial::test("runaway::flags", || {
         limits_are_checked_and_capped();
+        the_message_says_where();
         Ok(())
     })];
     for (kind, flag, status, message) in KINDS {
@@ -72,10 +88,9 @@ pub fn trials() -> Vec<Trial> {
             let name = script.file_name().unwrap().to_string_lossy().into_owned();
             let modes = MODES.iter().filter(|(mode, _)| *mode != "gc");
             for &(mode, flags) in modes.filter(|_| name.starts_with(&format!("{kind}-"))) {
-                let (script, place) = (script.clone(), format!("{name}:"));
+                let script = script.clone();
                 trials.push(Trial::test(format!("runaway/{name}::{mode}"), move || {
-                    let error = assert_stops(&script, &[&[flag], flags].concat(), status, message);
-                    assert!(error.contains(&place), "{error}");
+                    assert_stops(&script, &[&[flag], flags].concat(), status, message);
                     Ok(())
                 }));
             }

@@ -29,12 +29,12 @@ const OVERHEAD: usize = 192;
 /// ```
 /// use upshift::{Async, Isolate};
 ///
-/// # tokio::runtime::Builder::new_current_thread().build()?.block_on(async {
+/// # tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
 /// let mut js = Isolate::new()?;
 /// js.set_function("lookUp", |name: String| Async(async move { name.len() }))?;
 /// let promise = js.eval("(async () => 6 * (await lookUp('upshift')))()")?;
 /// assert_eq!(js.wait_for::<u32>(&promise).await?, 42);
-/// # Ok::<(), upshift::Error>(()) })
+/// # Ok::<(), upshift::Error>(()) }).unwrap();
 /// ```
 #[derive(Debug)]
 pub struct Async<F>(pub F);

@@ -35,7 +35,13 @@ pub fn drivers() -> Result<Vec<Driver>> {
     // npm writes this last.
     if !folder.join("node_modules/.package-lock.json").exists() {
         let mut install = Command::new("npm");
-        install.args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]);
+        install.args([
+            "ci",
+            "--ignore-scripts",
+            "--no-audit",
+            "--no-fund",
+            "--loglevel=error",
+        ]);
         let status = install.current_dir(&folder).status();
         let status = status.context("the workloads are installed with npm, which cannot be run")?;
         ensure!(status.success(), "npm could not install the workloads");

@@ -6,10 +6,14 @@ use std::time::{Duration, Instant};
 
 use upshift_abi::optimized::Reason;
 use upshift_runtime::diagnosis::{Change, Layout};
-use upshift_runtime::{Event, Place};
+use upshift_runtime::{Event, Place, Tier};
 
 /// Optimised code must be at least so old before its age alone shows that it had settled.
 const LEAST_SETTLED_AGE: Duration = Duration::from_millis(2);
+
+/// About how long compiling takes, by the size of the code. A clock would rank findings by chance.
+const MID_TIME_FOR_A_BYTE: Duration = Duration::from_nanos(100);
+const TOP_TIME_FOR_A_BYTE: Duration = Duration::from_nanos(500);
 
 /// A file, a line and a column.
 pub type Spot = (String, u32, u32);
@@ -67,7 +71,7 @@ pub struct Count {
 
 pub struct Recorder {
     pub(crate) started: Instant,
-    /// For each function, when its latest code came and how long that took.
+    /// For each function, when its latest code came and about how long that took.
     compiled: HashMap<(String, String), (Instant, Duration)>,
     pub(crate) losses: Vec<Loss>,
     /// The latest loss waits for the interpreter to run the bytecode that failed.
@@ -94,10 +98,22 @@ impl Default for Recorder {
 impl Recorder {
     pub fn record(&mut self, event: &Event) {
         match event {
-            Event::Optimized { place, took, .. } => {
+            Event::Optimized {
+                place,
+                tier,
+                compiled,
+                ..
+            } => {
+                let each_byte = if *tier == Tier::Top {
+                    TOP_TIME_FOR_A_BYTE
+                } else {
+                    MID_TIME_FOR_A_BYTE
+                };
                 self.awaits_cause = false;
-                self.compiled
-                    .insert(function_key(place), (Instant::now(), took[0] + took[1]));
+                self.compiled.insert(
+                    function_key(place),
+                    (Instant::now(), each_byte * compiled.bytes.len() as u32),
+                );
             }
             Event::Deoptimized {
                 reason: None | Some(Reason::Countdown | Reason::PrepareForOsr),
