@@ -17,7 +17,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(60);
 const REPEAT_LIMIT: Duration = Duration::from_secs(3);
 const HOT_LIMIT: Duration = Duration::from_secs(15);
 /// With `--eager-tiers`, enough calls to be optimised, to deoptimise and to be optimised again.
-const HOT_CALLS: u32 = 12;
+const HOT_CALLS: usize = 12;
 const HOT_FUNCTION: &str = "hotTestBody";
 
 pub struct Runner {
@@ -69,9 +69,9 @@ impl Runner {
 
     /// Some tests can't be repeated, or need to be global code. The interpreter tells which.
     fn run_hot(&self, header: &Header, source: &str, scratch: &Path) -> Result<Verdict> {
-        let repeated = format!(
-            "function {HOT_FUNCTION}() {{ {source}\n}}\nfor (let call = 0; call < {HOT_CALLS}; call++) {{ print('[call]'); {HOT_FUNCTION}.call(this); }}\n"
-        );
+        // A loop would be optimised too, and would inline the body and hide which tier runs it.
+        let calls = format!("print('[call]'); {HOT_FUNCTION}.call(this);\n").repeat(HOT_CALLS);
+        let repeated = format!("function {HOT_FUNCTION}() {{ {source}\n}}\n{calls}");
         std::fs::write(scratch, repeated)?;
         let is_strict = header.modes()[0];
         let hot = self.launch(
