@@ -1,5 +1,6 @@
 //! `cargo xtask`: the project's own tools.
 
+mod arm;
 mod bench;
 mod fuzz;
 mod process;
@@ -29,11 +30,13 @@ fn run() -> Result<()> {
         Some(Arg::Value(task)) if task == "test262" => test262::main(arguments),
         Some(Arg::Value(task)) if task == "readers" => readers::main(arguments),
         Some(Arg::Value(task)) if task == "fuzz" => fuzz::main(arguments),
+        Some(Arg::Value(task)) if task == "test-arm" => arm::main(arguments),
         _ => bail!(
-            "name a task\n\n{}\n{}\n{}\n{}",
+            "name a task\n\n{}\n{}\n{}\n{}\n{}",
             bench::USAGE,
             test262::USAGE,
             fuzz::USAGE,
+            arm::USAGE,
             readers::USAGE
         ),
     }

@@ -6,6 +6,7 @@
 
 mod command_line;
 mod explain;
+#[cfg(target_os = "linux")]
 mod memory;
 mod node;
 mod optimizer;
@@ -36,8 +37,20 @@ fn scripts_root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/js")
 }
 
+/// The emulator that Cargo runs these tests in, if it does, and its arguments.
+fn emulator() -> Option<String> {
+    let runner = std::env::var("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER");
+    runner.ok().filter(|_| cfg!(target_arch = "aarch64"))
+}
+
 fn upshift() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_upshift"))
+    let emulator = emulator().unwrap_or_default();
+    let mut words = emulator
+        .split_whitespace()
+        .chain([env!("CARGO_BIN_EXE_upshift")]);
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words);
+    command
 }
 
 fn text(bytes: &[u8]) -> String {
@@ -93,6 +106,7 @@ fn main() {
     scripts.sort();
     let mut trials = command_line::all();
     trials.extend(node::all());
+    #[cfg(target_os = "linux")]
     trials.extend(memory::trials());
     trials.extend(optimizer::trials());
     trials.extend(explain::trials());

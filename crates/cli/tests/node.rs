@@ -250,7 +250,10 @@ pub fn all() -> Vec<Trial> {
         for &(mode, flags) in MODES.iter().filter(|(mode, _)| MODE_NAMES.contains(mode)) {
             let name = format!("node::{}::{mode}", program.file_name().unwrap().display());
             let program = program.clone();
-            trials.push(Trial::test(name, move || run_program(&program, flags)));
+            // An emulated program can't start another of its kind.
+            let cannot_run = crate::emulator().is_some() && program.ends_with("child_process.js");
+            let trial = Trial::test(name, move || run_program(&program, flags));
+            trials.push(trial.with_ignored_flag(cannot_run));
         }
     }
     trials

@@ -17,6 +17,7 @@ compile_error!(
     "Upshift generates machine code, and supports only Linux on x86-64 or AArch64, and macOS on AArch64"
 );
 
+// Elsewhere these would bury that message under errors of their own.
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod code;
 #[cfg(any(target_os = "linux", target_os = "macos"))]

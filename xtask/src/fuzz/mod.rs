@@ -6,6 +6,7 @@ mod grammar;
 mod modes;
 mod tree;
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -19,10 +20,11 @@ use self::tree::Tree;
 
 pub const USAGE: &str = "\
 cargo xtask fuzz tiers|parsers [--seed=N] [--programs=N] [--seconds=N] [--mode=NAME…] [--all-modes]
-                               [--operations] [--no-shrink] [--binary=FILE]
+                               [--operations] [--no-shrink] [--patience=N] [--binary=FILE]
     Compares generated programs in the interpreter with the same in other modes, which take turns
     unless there is --all-modes: steered, eager, mid, top, deopt, gc, baseline and node.
     --operations also lists the IR operations that were never compiled.
+    --patience multiplies the time limits, for an emulator.
 ";
 
 /// Programs in one process.
@@ -47,6 +49,7 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
     let (mut target, mut binary, mut modes) = (String::new(), None, Vec::new());
     let (mut seed, mut count, mut seconds) = (fastrand::u64(..1 << 40), 1000, u64::MAX);
     let (mut uses_all_modes, mut prints_ir, mut shrinks) = (false, false, true);
+    let mut patience = NonZeroU32::MIN;
     while let Some(argument) = arguments.next()? {
         match argument {
             Long("seed") => seed = arguments.value()?.parse::<u64>()? % (1 << 52),
@@ -57,6 +60,7 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
                 let mode = MODES.into_iter().find(|mode| mode.name == name);
                 modes.push(mode.with_context(|| format!("no mode is called {name}\n\n{USAGE}"))?);
             }
+            Long("patience") => patience = arguments.value()?.parse()?,
             Long("all-modes") => uses_all_modes = true,
             Long("operations") => prints_ir = true,
             Long("no-shrink") => shrinks = false,
@@ -86,6 +90,7 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
             binary: crate::upshift_binary(binary)?,
             harness: std::fs::read_to_string(folder().join("harness.js"))?,
             prints_ir,
+            patience: patience.get(),
             scratch: found.join(format!("batch-{}.cjs", std::process::id())),
         },
         shrinks,

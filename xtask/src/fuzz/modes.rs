@@ -48,6 +48,8 @@ pub struct Runner {
     pub harness: String,
     pub prints_ir: bool,
     pub scratch: PathBuf,
+    /// Multiplies the time limits.
+    pub patience: u32,
 }
 
 impl Runner {
@@ -65,7 +67,7 @@ impl Runner {
         let mut outcomes = Vec::new();
         while let rest @ [_, ..] = &programs[outcomes.len()..] {
             std::fs::write(&self.scratch, self.script(rest, false))?;
-            let limit = Duration::from_secs(40 + rest.len() as u64);
+            let limit = Duration::from_secs(40 + rest.len() as u64) * self.patience;
             let finished = crate::process::run(self.command(mode), limit)?;
             let mut trace = String::new();
             for line in finished.output.lines() {
@@ -96,7 +98,7 @@ impl Runner {
             command = Command::new(&self.binary);
             command.args([
                 "--shell",
-                "--time-limit=20s",
+                &format!("--time-limit={}s", 20 * u64::from(self.patience)),
                 "--trace-opt",
                 "--trace-deopt",
             ]);

@@ -6,7 +6,9 @@ use std::os::fd::{AsFd, IntoRawFd};
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
-use rustix::fs::{self as system, AtFlags, CWD, FileType, Gid, Mode, OFlags, Timespec, Uid};
+use rustix::fs::{
+    self as system, AtFlags, CWD, FileType, Gid, Mode, OFlags, RawMode, Timespec, Uid,
+};
 use upshift::{Bytes, Context, FromJs, IntoJs, Object, Result, Value};
 
 use super::unchecked::Descriptor;
@@ -47,7 +49,7 @@ fn named(path: io::Result<PathBuf>, as_bytes: Option<bool>) -> Outcome<Name> {
 }
 
 fn mode(bits: u32) -> Mode {
-    Mode::from_bits_retain(bits)
+    Mode::from_bits_retain(bits as RawMode)
 }
 
 fn link_flags(follows_links: bool) -> AtFlags {
@@ -76,7 +78,7 @@ pub fn install(js: &mut Context, binding: &Object) -> Result<()> {
     binding.set_function(js, "statfs", statfs)?;
     binding.set_function(js, "readdir", readdir)?;
     binding.set_function(js, "access", |FilePath(path), wanted: u32| {
-        let wanted = system::Access::from_bits_retain(wanted);
+        let wanted = system::Access::from_bits_retain(wanted as _);
         outcome(system::access(path, wanted))
     })?;
     binding.set_function(js, "mkdir", |FilePath(path), bits: u32| {
@@ -224,7 +226,7 @@ fn statfs(FilePath(path): FilePath) -> Outcome<[f64; 7]> {
 }
 
 /// The names in the order of their bytes, each with the type bits of its mode.
-fn readdir(FilePath(path): FilePath, as_bytes: bool) -> Outcome<Vec<(Name, u32)>> {
+fn readdir(FilePath(path): FilePath, as_bytes: bool) -> Outcome<Vec<(Name, RawMode)>> {
     let list = || -> rustix::io::Result<_> {
         let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
         let folder = system::open(&path, flags, Mode::empty())?;

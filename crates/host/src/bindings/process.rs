@@ -50,7 +50,7 @@ pub fn install(js: &mut Context, binding: &Object) -> Result<()> {
     binding.set_function(js, "chdir", |FilePath(path)| {
         Outcome(env::set_current_dir(path))
     })?;
-    binding.set_function(js, "umask", |mask: u32| {
+    binding.set_function(js, "umask", |mask: rustix::fs::RawMode| {
         system::umask(Mode::from_bits_retain(mask)).bits()
     })?;
     binding.set_function(js, "identity", identity)?;

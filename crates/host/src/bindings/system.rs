@@ -7,12 +7,14 @@ use upshift::{Context, Object, Result};
 use super::{Outcome, unchecked};
 
 macro_rules! constants {
-    ($($name:ident)*) => { [$((stringify!($name), libc::$name as i32)),*] };
+    ($($(#[$only:meta])? $name:ident)*) => {
+        [$($(#[$only])? (stringify!($name), libc::$name as i32)),*]
+    };
 }
 
 macro_rules! errors {
-    ($($name:ident $description:literal,)*) => {
-        [$((libc::$name, stringify!($name), $description)),*]
+    ($($(#[$only:meta])? $name:ident $description:literal,)*) => {
+        [$($(#[$only])? (libc::$name, stringify!($name), $description)),*]
     };
 }
 
@@ -21,16 +23,20 @@ pub fn install(js: &mut Context, binding: &Object) -> Result<()> {
     binding.set_function(js, "signals", || {
         constants! {
             SIGHUP SIGINT SIGQUIT SIGILL SIGTRAP SIGABRT SIGBUS SIGFPE SIGKILL SIGUSR1 SIGSEGV
-            SIGUSR2 SIGPIPE SIGALRM SIGTERM SIGCHLD SIGSTKFLT SIGCONT SIGSTOP SIGTSTP SIGTTIN
-            SIGTTOU SIGURG SIGXCPU SIGXFSZ SIGVTALRM SIGPROF SIGWINCH SIGIO SIGPWR SIGSYS
+            SIGUSR2 SIGPIPE SIGALRM SIGTERM SIGCHLD SIGCONT SIGSTOP SIGTSTP SIGTTIN
+            SIGTTOU SIGURG SIGXCPU SIGXFSZ SIGVTALRM SIGPROF SIGWINCH SIGIO SIGSYS
+            #[cfg(target_os = "linux")] SIGSTKFLT
+            #[cfg(target_os = "linux")] SIGPWR
         }
     })?;
     binding.set_function(js, "fileConstants", || {
         constants! {
             F_OK R_OK W_OK X_OK O_RDONLY O_WRONLY O_RDWR O_CREAT O_EXCL O_NOCTTY O_TRUNC
-            O_APPEND O_DIRECTORY O_NOATIME O_NOFOLLOW O_SYNC O_DSYNC O_DIRECT O_NONBLOCK S_IFMT
+            O_APPEND O_DIRECTORY O_NOFOLLOW O_SYNC O_DSYNC O_NONBLOCK S_IFMT
             S_IFREG S_IFDIR S_IFCHR S_IFBLK S_IFIFO S_IFLNK S_IFSOCK S_IRWXU S_IRUSR S_IWUSR
             S_IXUSR S_IRWXG S_IRGRP S_IWGRP S_IXGRP S_IRWXO S_IROTH S_IWOTH S_IXOTH
+            #[cfg(target_os = "linux")] O_NOATIME
+            #[cfg(target_os = "linux")] O_DIRECT
         }
     })?;
     binding.set_function(js, "names", || {
@@ -89,7 +95,7 @@ fn errors() -> Vec<(i32, &'static str, &'static str)> {
         ENODEV "no such device",
         ENOENT "no such file or directory",
         ENOMEM "not enough memory",
-        ENONET "machine is not on the network",
+        #[cfg(target_os = "linux")] ENONET "machine is not on the network",
         ENOPROTOOPT "protocol not available",
         ENOSPC "no space left on device",
         ENOSYS "function not implemented",
@@ -115,12 +121,12 @@ fn errors() -> Vec<(i32, &'static str, &'static str)> {
         ENXIO "no such device or address",
         EMLINK "too many links",
         EHOSTDOWN "host is down",
-        EREMOTEIO "remote I/O error",
+        #[cfg(target_os = "linux")] EREMOTEIO "remote I/O error",
         ENOTTY "inappropriate ioctl for device",
         EILSEQ "illegal byte sequence",
         ESOCKTNOSUPPORT "socket type not supported",
         ENODATA "no data available",
-        EUNATCH "protocol driver not attached",
+        #[cfg(target_os = "linux")] EUNATCH "protocol driver not attached",
         ENOEXEC "exec format error",
     })
 }

@@ -123,11 +123,12 @@ pub fn resource_usage() -> [i64; 16] {
         libc::getrusage(libc::RUSAGE_SELF, &mut used);
         used
     };
-    let microseconds = |time: libc::timeval| time.tv_sec * 1_000_000 + time.tv_usec;
+    let microseconds = |time: libc::timeval| time.tv_sec * 1_000_000 + time.tv_usec as libc::time_t;
+    let units_per_kibibyte = if cfg!(target_os = "macos") { 1024 } else { 1 };
     [
         microseconds(used.ru_utime),
         microseconds(used.ru_stime),
-        used.ru_maxrss,
+        used.ru_maxrss / units_per_kibibyte,
         used.ru_ixrss,
         used.ru_idrss,
         used.ru_isrss,

@@ -56,6 +56,8 @@ function memoryUsage() {
   return { rss: memoryUsage.rss(), heapTotal, heapUsed, external, arrayBuffers: external };
 }
 memoryUsage.rss = () =>
-  require('internal/modules/source').read('/proc/self/statm').split(' ')[1] * host.pageSize();
+  host.system[0] === 'linux'
+    ? require('internal/modules/source').read('/proc/self/statm').split(' ')[1] * host.pageSize()
+    : resourceUsage().maxRSS * 1024;
 
 module.exports = { cpuUsage, hrtime, memoryUsage, resourceUsage };
