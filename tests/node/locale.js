@@ -12,3 +12,8 @@ process.env.TZ = 'UTC';
 console.log(new Date(0).getHours());
 process.env.TZ = 'JST-9';
 console.log(new Date(0).getHours());
+
+for (const zone of ['Europe/Berlin', 'America/New_York', 'Etc/UTC']) {
+  process.env.TZ = zone;
+  console.log(new Date(0).toLocaleString(), new Date(1e12).toString(), Intl.DateTimeFormat().resolvedOptions().timeZone);
+}

@@ -50,6 +50,13 @@ pub use math::seed_random;
 pub use object::enumerable_keys;
 pub use weak::finalization::clean_up_weak_references;
 
+/// What `Intl` builds on.
+pub mod text {
+    pub use crate::date::format::{date, time_with_zone_name};
+    pub use crate::string::collation::{collate, collate_in_root};
+    pub use crate::string::unicode::{to_lower_case, to_upper_case};
+}
+
 /// What every build has.
 pub static FEATURE: Feature = Feature {
     declaration: intrinsics::declaration,

@@ -49,7 +49,7 @@ fn upshift() -> Command {
         .split_whitespace()
         .chain([env!("CARGO_BIN_EXE_upshift")]);
     let mut command = Command::new(words.next().unwrap());
-    command.args(words);
+    command.args(words).env("LC_ALL", "en_US");
     command
 }
 

@@ -212,6 +212,20 @@ fn temporal_objects_show_their_values_in_the_local_zone() {
     );
 }
 
+fn the_environment_gives_the_locale() {
+    for (all, language, expected) in [
+        ("", "de_CH.UTF-8@euro", "de-CH\n"),
+        ("ja_JP", "de_DE", "ja-JP\n"),
+        ("C.UTF-8", "de_DE", "en-US\n"),
+    ] {
+        let output = crate::upshift()
+            .envs([("LC_ALL", all), ("LC_MESSAGES", ""), ("LANG", language)])
+            .args(["-p", "Intl.NumberFormat().resolvedOptions().locale"])
+            .output();
+        assert_eq!(crate::text(&output.unwrap().stdout), expected);
+    }
+}
+
 fn broken_builtins_leave_output_and_timers_working() {
     let code = "Object.defineProperty(Object.prototype, 0, { set() {} }); Object.prototype.get = 1;
         Array.prototype[Symbol.iterator] = Array.prototype.push = null;
@@ -232,6 +246,7 @@ pub fn all() -> Vec<Trial> {
         a_missing_module_throws_when_it_is_used,
         every_module_and_global_loads,
         temporal_objects_show_their_values_in_the_local_zone,
+        the_environment_gives_the_locale,
         broken_builtins_leave_output_and_timers_working,
     ];
     let folder = crate::scripts_root().join("../node");

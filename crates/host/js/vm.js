@@ -80,11 +80,6 @@ function createContext(sandbox = {}, options = {}) {
     throw unsupported("the option microtaskMode of 'node:vm'");
   const [global, compilers] = scripts.createRealm(holder, options.codeGeneration?.strings ?? true);
   addSilentConsole(global);
-  Object.defineProperty(global, 'Intl', {
-    value: require('internal/intl'),
-    writable: true,
-    configurable: true,
-  });
   if (holder) compilers.setGlobalThis(link(global, holder));
   realms.set(holder ?? global, { global, compilers });
   return holder ?? global;

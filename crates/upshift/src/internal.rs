@@ -17,6 +17,8 @@ static FEATURES: &[&Feature] = &[
     &builtins::FEATURE,
     #[cfg(feature = "temporal")]
     &upshift_temporal::FEATURE,
+    #[cfg(feature = "intl")]
+    &upshift_intl::FEATURE,
 ];
 
 static LIBRARY: Library = builtins::library(FEATURES);

@@ -18,6 +18,8 @@ pub struct Options {
     clock: Option<Arc<dyn Fn() -> SystemTime + Send + Sync>>,
     random_seed: Option<u64>,
     time_zone: Option<String>,
+    #[cfg(feature = "intl")]
+    locale: Option<String>,
 }
 
 impl Options {
@@ -87,6 +89,15 @@ impl Options {
         self
     }
 
+    /// The locale of scripts that name none, as a language tag such as `de-CH`. The default is what
+    /// `LC_ALL`, `LC_MESSAGES` or `LANG` says, or else `en-US`. [`Isolate::with_options`] fails if
+    /// the tag is malformed, or there is no data for its language.
+    #[cfg(feature = "intl")]
+    pub fn locale(mut self, tag: impl Into<String>) -> Self {
+        self.locale = Some(tag.into());
+        self
+    }
+
     /// Makes `Math.random` give the same numbers in every run of one version of Upshift.
     pub fn random_seed(mut self, seed: u64) -> Self {
         self.random_seed = Some(seed);
@@ -139,6 +150,12 @@ impl Isolate {
         if let Some(name) = options.time_zone {
             let unknown = || Error::new(format!("there is no time zone named {name:?}"));
             zone::set_local(&isolate, zone::Zone::named(&name).ok_or_else(unknown)?);
+        }
+        #[cfg(feature = "intl")]
+        if let Some(tag) = options.locale
+            && !upshift_intl::set_default_locale(&isolate, &tag)
+        {
+            return Err(Error::new(format!("there is no locale named {tag:?}")));
         }
         if let Some(clock) = options.clock {
             let read = move |isolate: &mut _| Context::wrap_mut(isolate).call_out(|_| Ok(clock()));

@@ -19,13 +19,7 @@ cargo xtask test262 PATH [FILTER…] [--flags='FLAGS'] [--hot] [--sample=N] [--b
     --hot also repeats each test until it is optimised; --sample runs every Nth test.
 ";
 
-const FOLDERS: [&str; 5] = [
-    "annexB",
-    "built-ins",
-    "harness",
-    "intl402/Temporal",
-    "language",
-];
+const FOLDERS: [&str; 5] = ["annexB", "built-ins", "harness", "intl402", "language"];
 const KNOWN_FAILURES: [&str; 2] = [
     "tests/test262/known-failures.txt",
     "tests/test262/known-failures-intl402.txt",

@@ -11,13 +11,13 @@ pub fn join(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
         separator if separator.is_undefined() => isolate.intern_str(","),
         separator => separator.to_flat(isolate)?,
     };
-    join_with(isolate, this, separator, false)
+    join_with(isolate, this, separator, None)
 }
 
 pub fn to_locale_string(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let this = ArrayLike::this(isolate, call)?;
-
-    join_with(isolate, this, isolate.intern_str(","), true)
+    let arguments = [call.argument(0), call.argument(1)];
+    join_with(isolate, this, isolate.intern_str(","), Some(&arguments))
 }
 
 /// As in every browser, an array that contains itself joins to the empty string there.
@@ -25,7 +25,7 @@ fn join_with(
     isolate: &mut Isolate,
     this: ArrayLike,
     separator: Flat,
-    is_localized: bool,
+    locale_arguments: Option<&[Value]>,
 ) -> JsResult<Value> {
     let outer = isolate.root(Root::JoinStack);
     let mut in_progress =
@@ -41,7 +41,7 @@ fn join_with(
         Root::JoinStack,
         FixedArray::from_values(isolate, &[this.object.into(), outer]),
     );
-    let result = build(isolate, this, separator, is_localized);
+    let result = build(isolate, this, separator, locale_arguments);
     isolate.set_root(Root::JoinStack, outer);
     result.map(Value::from)
 }
@@ -50,7 +50,7 @@ fn build(
     isolate: &mut Isolate,
     this: ArrayLike,
     separator: Flat,
-    is_localized: bool,
+    locale_arguments: Option<&[Value]>,
 ) -> JsResult<JsString> {
     let mut text = StringBuilder::with_capacity(16 * this.length.min(1 << 16) as usize);
     let mut separators = 0;
@@ -67,8 +67,8 @@ fn build(
         if value.is_nullish() {
             continue;
         }
-        if is_localized {
-            value = value.invoke(isolate, names::TO_LOCALE_STRING, &[])?;
+        if let Some(arguments) = locale_arguments {
+            value = value.invoke(isolate, names::TO_LOCALE_STRING, arguments)?;
         }
         if let Some(number) = value.as_number() {
             with_number_text(number, |digits| {

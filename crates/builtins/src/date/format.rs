@@ -42,10 +42,13 @@ fn zone_name(zone: &Zone, time: i64) -> String {
 }
 
 pub fn time(isolate: &Isolate, time: i64) -> String {
-    let zone = zone::local(isolate);
-    let offset = zone.offset(time);
+    time_with_zone_name(isolate, time, &zone_name(&zone::local(isolate), time))
+}
+
+pub fn time_with_zone_name(isolate: &Isolate, time: i64, name: &str) -> String {
+    let offset = zone::local(isolate).offset(time);
     let (sign, minutes) = (if offset < 0 { '-' } else { '+' }, offset.abs() / 60_000);
-    let (clock, name) = (clock(time + offset), zone_name(&zone, time));
+    let clock = clock(time + offset);
     format!(
         "{clock} GMT{sign}{:02}{:02} ({name})",
         minutes / 60,

@@ -1,7 +1,7 @@
 //! `Date`.
 
 mod calendar;
-mod format;
+pub mod format;
 mod parse;
 pub mod zone;
 

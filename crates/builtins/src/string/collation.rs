@@ -1,82 +1,90 @@
-//! The locale and the options of `localeCompare`, as ECMA-402 has them.
+//! Unicode's order of strings.
 
-use icu_collator::options::{AlternateHandling, CaseLevel, CollatorOptions, Strength};
-use icu_collator::preferences::{CollationCaseFirst, CollationNumericOrdering};
-use icu_collator::{Collator, CollatorBorrowed, CollatorPreferences};
-use icu_locale_core::Locale;
+use std::cmp::Ordering;
+use std::sync::LazyLock;
+
+use icu_collator::{Collator, CollatorBorrowed};
 use upshift_runtime::*;
 
-fn text_of(isolate: &mut Isolate, value: Value) -> JsResult<Option<String>> {
-    if value.is_undefined() {
-        return Ok(None);
-    }
-    Ok(Some(value.to_string(isolate)?.to_rust_string(isolate)))
-}
+static ROOT_COLLATOR: LazyLock<CollatorBorrowed<'static>> = LazyLock::new(|| {
+    Collator::try_new(Default::default(), Default::default())
+        .expect("the root collation is compiled in")
+});
 
-fn option(isolate: &mut Isolate, options: Value, name: &str) -> JsResult<Value> {
-    if options.is_undefined() {
-        return Ok(options);
+/// The place of each printable ASCII character in the root collation, whatever its case, or else 0.
+static ASCII_RANKS: [u8; 256] = {
+    let order = br##" _-,;:!?.'"()[]{}@*/\&#%`^+<=>|~$0123456789abcdefghijklmnopqrstuvwxyz"##;
+    let (mut ranks, mut rank) = ([0; 256], 0);
+    while rank < order.len() {
+        ranks[order[rank] as usize] = rank as u8 + 1;
+        ranks[order[rank].to_ascii_uppercase() as usize] = rank as u8 + 1;
+        rank += 1;
     }
-    options.get(isolate, PropertyKey::from_str(isolate, name))
-}
+    ranks
+};
 
-/// What the option's word stands for, or else the default, which is first.
-fn choice<T: Copy>(
-    isolate: &mut Isolate,
-    options: Value,
-    name: &str,
-    choices: &[(&str, T)],
-) -> JsResult<T> {
-    let value = option(isolate, options, name)?;
-    let Some(word) = text_of(isolate, value)? else {
-        return Ok(choices[0].1);
+/// The root collation, if printable ASCII decides it. Case only breaks ties, with lower case first.
+fn collate_ascii(left: &[u8], right: &[u8]) -> Option<Ordering> {
+    let rank = |text: &[u8], index: usize| match text.get(index) {
+        Some(&byte) => Some(ASCII_RANKS[usize::from(byte)]).filter(|&rank| rank != 0),
+        None => Some(0),
     };
-    let chosen = choices.iter().find(|(known, _)| *known == word);
-    chosen.map(|(_, meaning)| *meaning).ok_or_else(|| {
-        isolate.range_error(format!(
-            "Value {word} out of range for Intl.Collator options property {name}"
-        ))
-    })
+    for index in 0..left.len().max(right.len()) {
+        let order = rank(left, index)?.cmp(&rank(right, index)?);
+        if order.is_ne() {
+            return Some(order);
+        }
+    }
+    Some(right.cmp(left))
 }
 
-/// None if the call asks for nothing but the root order.
-pub fn requested(
-    isolate: &mut Isolate,
-    call: &Call,
-) -> JsResult<Option<CollatorBorrowed<'static>>> {
-    let (mut locales, options) = (call.argument(1), call.argument(2));
-    if locales.is_undefined() && options.is_undefined() {
-        return Ok(None);
+pub fn collate(collator: &CollatorBorrowed, left: Units, right: Units) -> Ordering {
+    match (left, right) {
+        (Units::Latin1(left), Units::Latin1(right)) => collator.compare_latin1(left, right),
+        (Units::Latin1(left), Units::Utf16(right)) => collator.compare_latin1_utf16(left, right),
+        (Units::Utf16(left), Units::Latin1(right)) => {
+            collator.compare_latin1_utf16(right, left).reverse()
+        }
+        (Units::Utf16(left), Units::Utf16(right)) => collator.compare_utf16(left, right),
     }
-    if locales.is::<Array>() {
-        locales = locales.get(isolate, 0)?;
-    }
-    let locale = text_of(isolate, locales)?.map_or(Ok(Locale::UNKNOWN), |tag| tag.parse());
-    let locale =
-        locale.map_err(|_| isolate.range_error("Incorrect locale information provided"))?;
+}
 
-    let mut preferences = CollatorPreferences::from(&locale);
-    if option(isolate, options, "numeric")?.to_boolean() {
-        preferences.numeric_ordering = Some(CollationNumericOrdering::True);
+#[inline]
+pub fn collate_in_root(left: Units, right: Units) -> Ordering {
+    if let (Units::Latin1(left), Units::Latin1(right)) = (left, right)
+        && let Some(order) = collate_ascii(left, right)
+    {
+        return order;
     }
-    let cases = [
-        ("false", preferences.case_first),
-        ("upper", Some(CollationCaseFirst::Upper)),
-        ("lower", Some(CollationCaseFirst::Lower)),
-    ];
-    preferences.case_first = choice(isolate, options, "caseFirst", &cases)?;
+    collate(&ROOT_COLLATOR, left, right)
+}
 
-    let sensitivities = [
-        ("variant", (Strength::Tertiary, CaseLevel::Off)),
-        ("accent", (Strength::Secondary, CaseLevel::Off)),
-        ("case", (Strength::Primary, CaseLevel::On)),
-        ("base", (Strength::Primary, CaseLevel::Off)),
-    ];
-    let (strength, case_level) = choice(isolate, options, "sensitivity", &sensitivities)?;
-    let mut settings = CollatorOptions::default();
-    (settings.strength, settings.case_level) = (Some(strength), Some(case_level));
-    if option(isolate, options, "ignorePunctuation")?.to_boolean() {
-        settings.alternate_handling = Some(AlternateHandling::Shifted);
+/// As it is without `Intl`, when it takes no locale.
+pub fn locale_compare(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+    let left = super::this_flat(isolate, call)?;
+    let right = call.argument(0).to_flat(isolate)?;
+    let order = collate_in_root(left.units(isolate), right.units(isolate));
+    Ok(Value::smi(order as i32))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ascii_collation_is_the_root_collation() {
+        let endings: [&[u8]; 5] = [b"", b"a", b"A", b"b", b" 1"];
+        let texts: Vec<_> = (b' '..=b'~')
+            .flat_map(|first| endings.map(|ending| [&[first], ending].concat()))
+            .collect();
+        for left in &texts {
+            for right in &texts {
+                assert_eq!(
+                    collate_ascii(left, right),
+                    Some(ROOT_COLLATOR.compare_latin1(left, right))
+                );
+            }
+        }
+        assert_eq!(collate_ascii(b"a\x01b", b"ab"), None);
     }
-    Ok(Collator::try_new(preferences, settings).ok())
 }

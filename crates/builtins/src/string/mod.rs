@@ -1,10 +1,10 @@
 //! `String`.
 
-mod collation;
+pub mod collation;
 mod html;
 pub mod iterator;
 pub mod search;
-mod unicode;
+pub mod unicode;
 
 use upshift_abi::MAX_STRING_LENGTH;
 use upshift_runtime::*;

@@ -1,9 +1,5 @@
 //! The methods that need Unicode's tables. Changes of case use the root locale.
 
-use std::cmp::Ordering;
-use std::sync::LazyLock;
-
-use icu_collator::{Collator, CollatorBorrowed};
 use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
 use icu_properties::CodePointSetData;
 use icu_properties::props::{CaseIgnorable, Cased};
@@ -16,7 +12,7 @@ pub(super) const METHODS: &[Property] = &[
         Ok(is_well_formed(this_flat(isolate, call)?.units(isolate)).into())
     }),
     Property::method("toWellFormed", 0, to_well_formed),
-    Property::method("localeCompare", 1, locale_compare),
+    Property::method("localeCompare", 1, super::collation::locale_compare),
     Property::method("normalize", 0, normalize),
     Property::method("toLocaleLowerCase", 0, to_lower_case),
     Property::method("toLocaleUpperCase", 0, to_upper_case),
@@ -111,7 +107,7 @@ fn ends_word(units: Units, index: usize) -> bool {
     before.is_some_and(is_cased) && !after.is_some_and(is_cased)
 }
 
-fn to_lower_case(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+pub fn to_lower_case(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     convert_case(
         isolate,
         call,
@@ -123,7 +119,7 @@ fn to_lower_case(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     )
 }
 
-fn to_upper_case(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+pub fn to_upper_case(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     convert_case(isolate, call, u8::to_ascii_uppercase, |_, _, character| {
         character.to_uppercase()
     })
@@ -165,82 +161,4 @@ fn normalize(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     }
     drop(decoded);
     text.finish(isolate).map(Value::from)
-}
-
-static ROOT_COLLATOR: LazyLock<CollatorBorrowed<'static>> = LazyLock::new(|| {
-    Collator::try_new(Default::default(), Default::default())
-        .expect("the root collation is compiled in")
-});
-
-/// The place of each printable ASCII character in the root collation, whatever its case, or else 0.
-static ASCII_RANKS: [u8; 256] = {
-    let order = br##" _-,;:!?.'"()[]{}@*/\&#%`^+<=>|~$0123456789abcdefghijklmnopqrstuvwxyz"##;
-    let (mut ranks, mut rank) = ([0; 256], 0);
-    while rank < order.len() {
-        ranks[order[rank] as usize] = rank as u8 + 1;
-        ranks[order[rank].to_ascii_uppercase() as usize] = rank as u8 + 1;
-        rank += 1;
-    }
-    ranks
-};
-
-/// The root collation, if printable ASCII decides it. Case only breaks ties, with lower case first.
-fn collate_ascii(left: &[u8], right: &[u8]) -> Option<Ordering> {
-    let rank = |text: &[u8], index: usize| match text.get(index) {
-        Some(&byte) => Some(ASCII_RANKS[usize::from(byte)]).filter(|&rank| rank != 0),
-        None => Some(0),
-    };
-    for index in 0..left.len().max(right.len()) {
-        let order = rank(left, index)?.cmp(&rank(right, index)?);
-        if order.is_ne() {
-            return Some(order);
-        }
-    }
-    Some(right.cmp(left))
-}
-
-fn locale_compare(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
-    let (left, right) = (
-        this_flat(isolate, call)?,
-        call.argument(0).to_flat(isolate)?,
-    );
-    if let Some(collator) = super::collation::requested(isolate, call)? {
-        let [left, right] = [left, right].map(|text| text.units(isolate).to_string());
-        return Ok(Value::smi(collator.compare(&left, &right) as i32));
-    }
-    let order = match (left.units(isolate), right.units(isolate)) {
-        (Units::Latin1(left), Units::Latin1(right)) => {
-            collate_ascii(left, right).unwrap_or_else(|| ROOT_COLLATOR.compare_latin1(left, right))
-        }
-        (Units::Latin1(left), Units::Utf16(right)) => {
-            ROOT_COLLATOR.compare_latin1_utf16(left, right)
-        }
-        (Units::Utf16(left), Units::Latin1(right)) => {
-            ROOT_COLLATOR.compare_latin1_utf16(right, left).reverse()
-        }
-        (Units::Utf16(left), Units::Utf16(right)) => ROOT_COLLATOR.compare_utf16(left, right),
-    };
-    Ok(Value::smi(order as i32))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_ascii_collation_is_the_root_collation() {
-        let endings: [&[u8]; 5] = [b"", b"a", b"A", b"b", b" 1"];
-        let texts: Vec<_> = (b' '..=b'~')
-            .flat_map(|first| endings.map(|ending| [&[first], ending].concat()))
-            .collect();
-        for left in &texts {
-            for right in &texts {
-                assert_eq!(
-                    collate_ascii(left, right),
-                    Some(ROOT_COLLATOR.compare_latin1(left, right))
-                );
-            }
-        }
-        assert_eq!(collate_ascii(b"a\x01b", b"ab"), None);
-    }
 }

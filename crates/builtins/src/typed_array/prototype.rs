@@ -294,8 +294,9 @@ fn join(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
 fn to_locale_string(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let validated = validate(isolate, call, call.this)?;
     let separator = JsString::new(isolate, ",");
+    let arguments = [call.argument(0), call.argument(1)];
     join_with(isolate, validated, separator, |isolate, text, element| {
-        let part = element.invoke(isolate, names::TO_LOCALE_STRING, &[])?;
+        let part = element.invoke(isolate, names::TO_LOCALE_STRING, &arguments)?;
         let part = part.to_string(isolate)?;
         text.push_string(isolate, part)
     })

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 
 use encoding_rs::{DecoderResult, Encoding, mem};
-use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 use upshift::{Bytes, Context, Function, Object, Result, Value};
 
@@ -43,7 +42,6 @@ pub fn install(js: &mut Context, binding: &Object) -> Result<()> {
     binding.set_function(js, "compare", compare)?;
     binding.set_function(js, "search", search)?;
     binding.set_function(js, "width", |text: String| text.width())?;
-    binding.set_function(js, "segmentLengths", segment_lengths)?;
     binding.set_function(js, "encodingName", |label: String| {
         Encoding::for_label_no_replacement(label.as_bytes()).map(Encoding::name)
     })?;
@@ -118,16 +116,6 @@ fn search(
     } else {
         memchr::memmem::find(&bytes[from..], &wanted).map(|index| from + index)
     })
-}
-
-/// In code units, by the default rules of Unicode's annex 29.
-fn segment_lengths(text: String, granularity: String) -> Vec<usize> {
-    let length = |segment: &str| segment.encode_utf16().count();
-    match granularity.as_str() {
-        "word" => text.split_word_bounds().map(length).collect(),
-        "sentence" => text.split_sentence_bounds().map(length).collect(),
-        _ => text.graphemes(true).map(length).collect(),
-    }
 }
 
 /// Gives `decode(bytes, isLast)`, which gives undefined for malformed input if that is fatal.

@@ -38,7 +38,6 @@ static GROUPS: &[Group] = &[
         TransformStream TextEncoderStream TextDecoderStream ByteLengthQueuingStrategy CountQueuingStrategy"),
     (Export("internal/web/unsupported"), true, "fetch"),
     (Export("internal/web/unsupported"), false, "FormData Headers Request Response WebSocket"),
-    (Whole("internal/intl"), false, "Intl"),
     (Whole("internal/web/exception"), false, "DOMException"),
     (Whole("internal/web/url"), false, "URL"),
     (Export("internal/web/search_params"), false, "URLSearchParams"),

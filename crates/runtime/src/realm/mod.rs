@@ -41,6 +41,7 @@ pub enum Cached {
     Promise,
     BoundFunction,
     BoundConstructor,
+    IntlFallbackSymbol,
     Last,
 }
 

@@ -40,6 +40,20 @@ fn each_isolate_has_its_time_zone() {
 }
 
 #[test]
+#[cfg(feature = "intl")]
+fn each_isolate_has_its_locale() {
+    let in_locale = |tag| Isolate::with_options(Options::new().locale(tag));
+    let source = "`${(1234567.5).toLocaleString()} ${'ä'.localeCompare('z')}`";
+    for (tag, expected) in [("hi-in", "12,34,567.5 -1"), ("da", "1.234.567,5 1")] {
+        let text: String = in_locale(tag).unwrap().eval(source).unwrap();
+        assert_eq!(text, expected);
+    }
+    for tag in ["de_DE", "zxx"] {
+        assert!(in_locale(tag).unwrap_err().to_string().contains(tag));
+    }
+}
+
+#[test]
 fn a_seed_decides_the_random_numbers() {
     let numbers = |seed| -> Vec<f64> {
         let mut js = Isolate::with_options(Options::new().random_seed(seed)).unwrap();
