@@ -1,5 +1,5 @@
-//! Where the locales' data is: in ICU4X, or else in `data/cldr.txt`, whose format `data/extract.mjs`
-//! describes.
+//! Where the locales' data is: in ICU4X, or else in `data/cldr.txt`, whose format
+//! `data/extract.mjs` describes.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;

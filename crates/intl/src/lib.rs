@@ -3,8 +3,8 @@
 //! Each class reads its options into plain settings, in the specification's order. Equal settings
 //! share one formatter, which never touches the heap: it writes parts, and those become a string or
 //! an array. The algorithms for collation, segments, plurals, lists, calendars and zone names are
-//! ICU4X's, and so is most of the data. Numbers and dates are laid out here, since ICU4X's formatters
-//! take fewer options than ECMA-402 has.
+//! ICU4X's, and so is most of the data. Numbers and dates are laid out here, since ICU4X's
+//! formatters take fewer options than ECMA-402 has.
 
 #![forbid(unsafe_code)]
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use icu_experimental::provider::Baked;
 use icu_experimental::relativetime::provider::*;
-use icu_provider::{DataLocale, DataPayload};
+use icu_provider::{DataLocale, DataMarker, DataPayload, DataProvider};
 use upshift_runtime::*;
 
 use crate::class::{self, Class, Record, SUPPORTED_LOCALES_OF};
@@ -75,15 +75,26 @@ impl Class for RelativeTime {
     }
 }
 
+/// The data for all units and widths has one type.
+type Phrases = DataPayload<LongDayRelativeV1>;
+
+fn load_phrases<M>(locale: &DataLocale) -> Option<Phrases>
+where
+    M: DataMarker<DataStruct = RelativeTimePatternData<'static>>,
+    Baked: DataProvider<M>,
+{
+    load::<M>(&Baked, locale, "").map(DataPayload::cast)
+}
+
 impl RelativeTime {
-    fn phrases(&self, unit: Unit) -> DataPayload<LongDayRelativeV1> {
+    fn phrases(&self, unit: Unit) -> Phrases {
         let locale = &self.data_locale;
         macro_rules! by_unit_and_width {
             ($($unit:ident: $long:ident $short:ident $narrow:ident,)*) => {
                 match (unit, self.width) {$(
-                    (Unit::$unit, Width::Long) => load::<$long>(&Baked, locale, "").map(|it| it.cast()),
-                    (Unit::$unit, Width::Short) => load::<$short>(&Baked, locale, "").map(|it| it.cast()),
-                    (Unit::$unit, Width::Narrow) => load::<$narrow>(&Baked, locale, "").map(|it| it.cast()),
+                    (Unit::$unit, Width::Long) => load_phrases::<$long>(locale),
+                    (Unit::$unit, Width::Short) => load_phrases::<$short>(locale),
+                    (Unit::$unit, Width::Narrow) => load_phrases::<$narrow>(locale),
                 )*}
             };
         }

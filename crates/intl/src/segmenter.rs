@@ -3,8 +3,8 @@
 //! ICU4X's iterators borrow their text, which the collector may move. So boundaries are found a
 //! batch at a time, as far as a script has asked, and kept for all iterators over the same string.
 //!
-//! The state of a `Segments` is its boundaries and its string. An iterator's is a `Segments` and the
-//! index of the next segment.
+//! The state of a `Segments` is its boundaries and its string. An iterator's is a `Segments` and
+//! the index of the next segment.
 
 use std::sync::{Arc, Mutex, PoisonError};
 

@@ -32,6 +32,7 @@ for (const calendar of Intl.supportedValuesOf('calendar')) {
 const date = new Date(Date.UTC(2024, 2, 5, 12));
 const inCalendar = (locale, dateStyle) => date.toLocaleDateString(locale, { dateStyle, timeZone: 'UTC' });
 assertEqual(inCalendar('en-u-ca-hebrew'), '25 Adar I 5784');
+assertEqual(inCalendar('ja-u-ca-hebrew', 'long'), 'AM5784年6月25日');
 assertEqual(inCalendar('he-u-ca-hebrew', 'long'), 'כ״ה באדר א׳ תשפ״ד');
 assertEqual(inCalendar('ja-u-ca-japanese', 'long'), '令和6年3月5日');
 assertEqual(inCalendar('th'), '5/3/2567');

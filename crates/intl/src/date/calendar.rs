@@ -24,18 +24,20 @@ words! {
     }
 }
 
+type Years = DataPayload<YearNamesV1>;
+type Months = DataPayload<MonthNamesV1>;
 type Patterns = DataPayload<ErasedMarker<PackedPatterns<'static>>>;
 
 macro_rules! data_by_calendar {
     ($($calendar:pat => $years:ident $months:ident $patterns:ident,)*) => {
         impl Calendar {
-            pub fn years(self, locale: &DataLocale, width: &str) -> Option<DataPayload<YearNamesV1>> {
+            pub fn years(self, locale: &DataLocale, width: &str) -> Option<Years> {
                 match self {
                     $($calendar => load::<$years>(&Baked, locale, width).map(DataPayload::cast),)*
                 }
             }
 
-            pub fn months(self, locale: &DataLocale, width: &str) -> Option<DataPayload<MonthNamesV1>> {
+            pub fn months(self, locale: &DataLocale, width: &str) -> Option<Months> {
                 match self {
                     $($calendar => load::<$months>(&Baked, locale, width).map(DataPayload::cast),)*
                 }
@@ -43,7 +45,7 @@ macro_rules! data_by_calendar {
 
             fn packed_patterns(self, locale: &DataLocale, fields: &str) -> Option<Patterns> {
                 match self {
-                    $($calendar => load::<$patterns>(&Baked, locale, fields).map(DataPayload::cast),)*
+                    $($calendar => load::<$patterns>(&Baked, locale, fields).map(|it| it.cast()),)*
                 }
             }
         }

@@ -18,7 +18,8 @@ const FIELD_SETS: [&str; 10] = [
 struct Candidate {
     skeleton: Skeleton,
     pattern: Pattern,
-    /// Whether the locale gives the pattern for exactly this skeleton, and so has chosen its widths.
+    /// Whether the locale gives the pattern for exactly this skeleton, and so has chosen its
+    /// widths.
     is_stated: bool,
 }
 

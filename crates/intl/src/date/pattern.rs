@@ -1,4 +1,5 @@
-//! CLDR's date patterns, such as `MMM d, y`, and skeletons, which are their fields without an order.
+//! CLDR's date patterns, such as `MMM d, y`, and skeletons, which are their fields without an
+//! order.
 
 use icu_datetime::provider::fields::FieldNumericOverrides;
 
@@ -109,7 +110,8 @@ impl Pattern {
     }
 
     pub fn push_character(&mut self, character: char) {
-        // CLDR has a narrow space before "PM". It broke so many sites that browsers write a plain one.
+        // CLDR has a narrow space before "PM". It broke so many sites that browsers write a plain
+        // one.
         let character = if character == '\u{202f}' {
             ' '
         } else {

@@ -45,7 +45,8 @@ const COMPONENTS: [Component; 11] = [
     ("era", Unit::Era, &[("short", "G"), ("long", "GGGG"), ("narrow", "GGGGG")]),
     ("year", Unit::Year, &[("numeric", "y"), ("2-digit", "yy")]),
     ("month", Unit::Month, &[
-        ("numeric", "M"), ("2-digit", "MM"), ("short", "MMM"), ("long", "MMMM"), ("narrow", "MMMMM"),
+        ("numeric", "M"), ("2-digit", "MM"), ("short", "MMM"), ("long", "MMMM"),
+        ("narrow", "MMMMM"),
     ]),
     ("day", Unit::Day, &[("numeric", "d"), ("2-digit", "dd")]),
     ("dayPeriod", Unit::DayPeriod, &[("short", "B"), ("long", "BBBB"), ("narrow", "BBBBB")]),

@@ -226,10 +226,11 @@ impl Writer {
     }
 
     fn write_month(&self, text: &mut String, field: Field, month: MonthInfo) -> Option<()> {
-        let names = match field.is_numeric() && self.calendar.is_gregorian() {
-            true => None,
-            false => self.calendar.months(&self.data_locale, names_for(field)),
-        };
+        if field.is_numeric() && !self.calendar.is_cyclic() {
+            self.write_number(text, field, month.ordinal.into());
+            return Some(());
+        }
+        let names = self.calendar.months(&self.data_locale, names_for(field));
         let index = usize::from(month.number() - 1);
         // In a leap year, a leap month and the month that it repeats may each have a template.
         let leap_index = match month.leap_status() {

@@ -42,7 +42,8 @@ words! {
     enum BaseStyle { Long = "long", Short = "short", Narrow = "narrow", Digital = "digital" }
     /// A numeric unit that is less than a second is a fraction of the unit before it.
     enum Style {
-        Long = "long", Short = "short", Narrow = "narrow", Numeric = "numeric", TwoDigit = "2-digit",
+        Long = "long", Short = "short", Narrow = "narrow", Numeric = "numeric",
+        TwoDigit = "2-digit",
     }
     enum Display { Auto = "auto", Always = "always" }
 }

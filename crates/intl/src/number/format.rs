@@ -1,5 +1,6 @@
 //! Laying a number out. It has three layers: the digits; round them the sign, the symbol of a
-//! currency and a compact suffix; and round those the name of a unit. A range may share the outer two.
+//! currency and a compact suffix; and round those the name of a unit. A range may share the outer
+//! two.
 
 use fixed_decimal::{Sign, UnsignedDecimal};
 use icu_plurals::{PluralCategory, PluralOperands, PluralRules, PluralRulesWithRanges};

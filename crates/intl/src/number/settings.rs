@@ -10,7 +10,9 @@ use crate::locale::NumberLocale;
 use crate::options::{Reader, Width, Word, short_text, words};
 
 words! {
-    enum StyleName { Decimal = "decimal", Percent = "percent", Currency = "currency", Unit = "unit" }
+    enum StyleName {
+        Decimal = "decimal", Percent = "percent", Currency = "currency", Unit = "unit",
+    }
     pub enum CurrencyDisplay {
         Code = "code", Symbol = "symbol", NarrowSymbol = "narrowSymbol", Name = "name",
     }
