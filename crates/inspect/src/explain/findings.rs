@@ -13,6 +13,8 @@ use crate::shapes::{describe, difference, nearest};
 
 /// Lost code is compiled again, after running in a lower tier for about twice as long as that takes.
 const COMPILE_TIMES_IN_A_LOSS: f64 = 3.0;
+/// A first assignment or a first run costs a loss once, and leaves code that is as fast as before.
+const WEIGHT_IF_HARMLESS: f64 = 0.05;
 /// A site is worth a finding only if it ran so often, and cost this share of the whole run.
 const LEAST_RUNS: u64 = 50_000;
 const LEAST_SHARE: f64 = 0.002;
@@ -103,6 +105,7 @@ impl Finding {
         let difference = difference(closest.unwrap_or(&meeting.new), &meeting.new);
         let expected = closest.map(|closest| match meeting.known.len() {
             1 => describe(closest),
+            2 => format!("{}, or one more shape", describe(closest)),
             count => format!("{}, or one of {} more shapes", describe(closest), count - 1),
         });
         let deed = match &meeting.new {
@@ -252,7 +255,10 @@ fn of_loss(loss: &Loss) -> Option<Finding> {
                 &loss.function,
                 change,
             ),
-            1.0,
+            match change.subject {
+                Subject::Field { held, holds, .. } if held == holds => WEIGHT_IF_HARMLESS,
+                _ => 1.0,
+            },
         ),
         Cause::Guard {
             reason,
@@ -292,7 +298,14 @@ fn of_loss(loss: &Loss) -> Option<Finding> {
                 (finding.expected, finding.came) = (Some(name(known)), Some(name(new)));
                 finding.origin = Some((new.clone(), "this is the other function"));
             }
-            (finding, if reason.is_soft() { 0.1 } else { 0.5 })
+            (
+                finding,
+                if reason.is_soft() {
+                    WEIGHT_IF_HARMLESS
+                } else {
+                    0.5
+                },
+            )
         }
     };
     // A loss whose cause lies elsewhere tends to leave slower code behind it too.
