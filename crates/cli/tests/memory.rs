@@ -22,10 +22,9 @@ const PROGRAM: &str = r"
     `${sum} [${[...generated]}]`";
 
 fn no_page_is_writable_and_executable() {
-    for (flag, expected) in [
-        ("--eager-tiers", "4000 [r-xp]\n"),
-        ("--jitless", "4000 []\n"),
-    ] {
+    // The emulator adds a nameless page of code, for returning from signals.
+    let untouched = crate::emulator().map_or("4000 []\n", |_| "4000 [r-xp]\n");
+    for (flag, expected) in [("--eager-tiers", "4000 [r-xp]\n"), ("--jitless", untouched)] {
         let output = upshift().args([flag, "-p", PROGRAM]).output().unwrap();
         assert_eq!(text(&output.stdout) + &text(&output.stderr), expected);
     }

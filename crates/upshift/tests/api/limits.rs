@@ -91,12 +91,14 @@ fn an_interrupt_stops_one_call() {
 
 #[test]
 fn a_module_that_was_stopped_stays_failed() {
-    let js = &mut Isolate::with_options(Options::new().time_limit(SHORT)).unwrap();
+    let js = &mut Isolate::new().unwrap();
+    // On a slow machine, a time limit could pass before the module starts.
+    let handle = js.interrupt_handle();
+    js.set_function("stop", move || handle.interrupt()).unwrap();
     let error = js
-        .eval_module(Source::new("for (;;);").name("spin"))
+        .eval_module(Source::new("stop(); for (;;);").name("spin"))
         .unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::TimeLimit);
-    js.set_time_limit(None);
+    assert_eq!(error.kind(), ErrorKind::Interrupted);
     assert_eq!(js.import("spin").unwrap_err().kind(), ErrorKind::Exception);
     let error = js.eval_module("import 'spin'").unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Exception);
