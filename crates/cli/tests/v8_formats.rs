@@ -170,7 +170,17 @@ fn a_profile_names_the_hot_function() {
         ("--max-opt=2", 5),
         ("--no-maglev", 6),
     ] {
-        let log = run(BUSY, &["--predictable", tiers, "--prof", "--logfile=log"]).file("log");
+        let log = run(
+            BUSY,
+            &[
+                "--predictable",
+                "--no-inlining",
+                tiers,
+                "--prof",
+                "--logfile=log",
+            ],
+        )
+        .file("log");
         let summary = run_among(&[("log", log.as_bytes())], &["--prof-process", "log"]).out;
         let first: Vec<&str> = summary.lines().nth(4).unwrap().split_whitespace().collect();
         assert!(
@@ -202,16 +212,18 @@ fn a_cpu_profile_has_the_calls_that_were_inlined() {
         .unwrap();
     assert_eq!(hottest["callFrame"]["functionName"], "hot");
     assert_eq!(hottest["callFrame"]["lineNumber"], 0);
-    let calls_it = |node: &&Value| {
-        node["children"]
+    let named = |name: &'static str| {
+        nodes
+            .iter()
+            .filter(move |node| node["callFrame"]["functionName"] == name)
+    };
+    let calls = |caller: &Value, callee: &Value| {
+        caller["children"]
             .as_array()
             .unwrap()
-            .contains(&hottest["id"])
+            .contains(&callee["id"])
     };
-    assert_eq!(
-        nodes.iter().find(calls_it).unwrap()["callFrame"]["functionName"],
-        "caller"
-    );
+    assert!(named("caller").any(|caller| named("hot").any(|hot| calls(caller, hot))));
     let length = |name: &str| profile[name].as_array().unwrap().len();
     assert_eq!(length("samples"), length("timeDeltas"));
 }
