@@ -14,7 +14,7 @@ const SKIPPED_FEATURES: &str = include_str!("../../../tests/test262/skipped-feat
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 /// A body that takes longer than this to repeat in the interpreter counts as unrepeatable, and so
 /// the compiled tiers may have several times as long.
-const REPEAT_LIMIT: Duration = Duration::from_secs(3);
+const REPEAT_LIMIT: Duration = Duration::from_secs(1);
 const HOT_LIMIT: Duration = Duration::from_secs(15);
 /// With `--eager-tiers`, enough calls to be optimised, to deoptimise and to be optimised again.
 const HOT_CALLS: usize = 12;

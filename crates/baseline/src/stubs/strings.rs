@@ -8,6 +8,9 @@ use super::Stubs;
 use crate::prelude::*;
 use crate::shared::heap::TOP;
 
+/// Longer strings go to Rust, which compares them faster and notices a time limit.
+const LONGEST_COMPARED: i32 = 4096;
+
 const LEFT: Register = ARGUMENT_1;
 const RIGHT: Register = ARGUMENT_2;
 const LEFT_DATA: Register = ARGUMENT_0;
@@ -104,6 +107,7 @@ impl Emitter<Stubs> {
         let [has_size, tail] = self.labels();
         self.load(W32, bytes, length_of(LEFT));
         self.branch(NotEqual, W32, bytes, length_of(RIGHT), unequal);
+        self.branch(Above, W32, bytes, smi(LONGEST_COMPARED), other);
         self.locate_both(other);
         self.xor(W32, RIGHT_SHAPE, RIGHT_SHAPE, LEFT_SHAPE);
         self.branch_if_utf16(RIGHT_SHAPE, other);
@@ -135,6 +139,7 @@ impl Emitter<Stubs> {
     pub(super) fn find_string_order(&mut self, other: Label) -> (Register, Register) {
         let (left, right, shorter, index) = (LEFT_SHAPE, RIGHT_SHAPE, ARGUMENT_5, ACCUMULATOR);
         let [by_length, done] = self.labels();
+        self.branch(Above, W32, length_of(LEFT), smi(LONGEST_COMPARED), other);
         self.locate_both_latin1(other);
         self.load(W32, left, length_of(LEFT));
         self.load(W32, right, length_of(RIGHT));

@@ -21,6 +21,9 @@ use crate::{
     AllocationSite, ClosureSite, Code, Event, Function, InstanceType, Isolate, Place, Shape, Value,
 };
 
+/// Finding the running line is slow. After so many notes of one origin, only one in so many is taken.
+const NOTES_IN_FULL: u32 = 256;
+
 /// Why a fact failed, in the program's terms.
 #[derive(Clone, Debug)]
 pub struct Change {
@@ -58,6 +61,8 @@ struct Counter {
 pub(crate) struct Diagnosis {
     /// For shapes and allocation sites: a function, and a position in its script.
     origins: FxHashMap<Tagged, (Tagged, u32)>,
+    /// How often each of those has been noted.
+    notes: FxHashMap<Tagged, u32>,
     layouts: FxHashMap<Tagged, Arc<Layout>>,
     /// For each piece of code.
     fact_sites: FxHashMap<Tagged, Vec<(Fact, Tagged, u32)>>,
@@ -92,6 +97,7 @@ impl Isolate {
             diagnosis
                 .origins
                 .retain(|subject, (site, _)| is_live(subject.0) && is_live(site.0));
+            diagnosis.notes.retain(|subject, _| is_live(subject.0));
             diagnosis.layouts.retain(|shape, _| is_live(shape.0));
             diagnosis.fact_sites.retain(|code, _| is_live(code.0));
             diagnosis
@@ -125,7 +131,14 @@ impl Isolate {
 
     #[cold]
     fn note_origin_of(&self, subject: Tagged) {
-        if let Some((site, position)) = self.running_place() {
+        let is_due = self.diagnosing(|diagnosis| {
+            let count = diagnosis.notes.entry(subject).or_default();
+            *count = count.wrapping_add(1);
+            *count <= NOTES_IN_FULL || count.is_multiple_of(NOTES_IN_FULL)
+        });
+        if is_due == Some(true)
+            && let Some((site, position)) = self.running_place()
+        {
             self.diagnosing(|diagnosis| {
                 diagnosis
                     .origins
