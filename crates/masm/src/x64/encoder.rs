@@ -549,6 +549,13 @@ impl Encoder {
         );
     }
 
+    /// Shifts each half of the register.
+    pub fn shift_halves(&mut self, is_left: bool, register: FloatRegister, count: u8) {
+        let extension = if is_left { 6 } else { 2 };
+        self.emit(Opcode::prefixed(W32, 0x6673), extension, register.into());
+        self.put_immediate(W8, count.into());
+    }
+
     pub fn cvtsi2sd(&mut self, width: Width, to: FloatRegister, from: Place) {
         self.emit(Opcode::prefixed(width, 0xF22A), to.code(), from);
     }

@@ -61,6 +61,7 @@ pub enum Sse {
     Minsd = 0xF25D,
     Divsd = 0xF25E,
     Maxsd = 0xF25F,
+    Pcmpeqd = 0x6676,
 }
 
 /// A condition on the flags register.

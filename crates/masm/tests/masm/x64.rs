@@ -318,7 +318,7 @@ fn floating_point() {
         let own = vector(16, float);
         for (bytes, operations) in [
             (8, &[Addsd, Subsd, Mulsd, Divsd, Minsd, Maxsd][..]),
-            (16, &[Andps, Orps, Xorps]),
+            (16, &[Andps, Orps, Xorps, Pcmpeqd]),
         ] {
             for &operation in operations {
                 let (name, from) = (mnemonic(operation), vector(bytes, place));
@@ -355,6 +355,11 @@ fn floating_point() {
             });
             check(&mnemonic(load), &[vector(bytes, place), own.clone()], |e| {
                 e.sse(store, float, place)
+            });
+        }
+        for (name, is_left) in [("psllq", true), ("psrlq", false)] {
+            check(name, &[own.clone(), Immediate(63)], |e| {
+                e.shift_halves(is_left, float, 63)
             });
         }
         check(

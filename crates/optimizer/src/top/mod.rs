@@ -78,7 +78,7 @@ impl Phase {
         if self.needs_loops && loops.iter().all(|found| found.has_calls()) {
             return false;
         }
-        let rewriters: Vec<_> = self
+        let mut rewriters: Vec<_> = self
             .rewriters
             .iter()
             .filter(|rewriter| is_on(rewriter.name))
@@ -89,6 +89,16 @@ impl Phase {
             .filter(|reducer| is_on(reducer.name))
             .collect();
         *graph = Copier::new(graph, &loops, &rewriters, &reducers).run();
+        // Unswitching makes more loops, in which what only one arm did is done on every turn.
+        if rewriters
+            .pop_if(|last| last.name == loops::UNSWITCHING.name)
+            .is_some()
+        {
+            let copies = loops::find(graph, failed_loops);
+            if copies.len() > loops.len() {
+                *graph = Copier::new(graph, &copies, &rewriters, &reducers).run();
+            }
+        }
         true
     }
 }

@@ -9,8 +9,6 @@ use crate::x64::{Arithmetic, Flags, Sse};
 use crate::{Address, FloatCondition, FloatOperand, FloatRegister, Label, Operand, Register};
 use crate::{Condition, Rounding, W32, W64};
 
-const SIGN_BIT: u64 = 1 << 63;
-
 /// The float scratch register, to be written while `live` still has to be read.
 #[track_caller]
 fn float_scratch_besides(live: impl Into<FloatOperand>) -> FloatRegister {
@@ -143,11 +141,11 @@ impl MacroAssembler {
     }
 
     pub fn abs_f64(&mut self, to: FloatRegister, value: FloatRegister) {
-        self.mask_f64(Sse::Andps, to, value, !SIGN_BIT);
+        self.mask_f64(Sse::Andps, to, value, (false, 1));
     }
 
     pub fn neg_f64(&mut self, to: FloatRegister, value: FloatRegister) {
-        self.mask_f64(Sse::Xorps, to, value, SIGN_BIT);
+        self.mask_f64(Sse::Xorps, to, value, (true, 63));
     }
 
     /// Rounds to a whole number.
@@ -179,13 +177,21 @@ impl MacroAssembler {
         self.encoder.sse(operation, to, to.into());
     }
 
-    fn mask_f64(&mut self, operation: Sse, to: FloatRegister, value: FloatRegister, mask: u64) {
+    /// The mask is all ones, shifted. That is quicker than bringing it from a general register.
+    fn mask_f64(
+        &mut self,
+        operation: Sse,
+        to: FloatRegister,
+        value: FloatRegister,
+        (is_left, count): (bool, u8),
+    ) {
         let register = if to == value {
             float_scratch_besides(value)
         } else {
             to
         };
-        self.constant_f64(register, f64::from_bits(mask));
+        self.encoder.sse(Sse::Pcmpeqd, register, register.into());
+        self.encoder.shift_halves(is_left, register, count);
         self.binary_f64(operation, to, value, register.into());
     }
 
