@@ -42,5 +42,5 @@ pub use context::{Budget, Context, Interrupts, Scratch};
 pub use error::{MatchError, SyntaxError};
 pub use flags::Flags;
 pub use regexp::{Regexp, UNMATCHED, validate};
-pub use subject::Subject;
+pub use subject::{Subject, find_utf16};
 pub use tree::GroupName;

@@ -67,6 +67,7 @@ impl Compiled {
             .as_ref()
     }
 
+    /// Leaves the captures in the scratch registers.
     fn run<U: Unit>(
         &self,
         subject: &[U],
@@ -79,7 +80,12 @@ impl Compiled {
             registers.resize(self.program.register_count, UNMATCHED);
             let mut patience = u64::MAX;
             match (self.native.get(), &mut context.code_space) {
-                (Some(Some(native)), _) => return native.run(subject, start, context),
+                (Some(Some(native)), _) => {
+                    let mut registers = std::mem::take(registers);
+                    let result = native.run(subject, start, &mut registers, context);
+                    context.scratch.registers = registers;
+                    return result;
+                }
                 (None, Some(code_space)) => {
                     let heat = HEAT_PER_CALL + subject.len() - start;
                     if self.heat.fetch_add(heat, Ordering::Relaxed) + heat >= HOT {
@@ -158,7 +164,8 @@ impl Regexp {
     /// `v`, a start inside a surrogate pair means the start of the pair.
     ///
     /// On a match, `captures` gets the start and end of as many groups as it has room for, or
-    /// [`UNMATCHED`] twice. Otherwise it is left alone.
+    /// [`UNMATCHED`] twice. Nothing else in it keeps its value: with room to spare, machine code
+    /// works in it, which saves a copy.
     #[inline]
     pub fn exec(
         &self,
@@ -168,25 +175,19 @@ impl Regexp {
         context: &mut Context,
     ) -> Result<bool, MatchError> {
         let result = match subject {
-            Subject::Latin1(units) => self.search(units, start, context),
-            Subject::Utf16(units) => self.search(units, start, context),
+            Subject::Latin1(units) => self.search(units, start, captures, context),
+            Subject::Utf16(units) => self.search(units, start, captures, context),
         };
         context.scratch.release_excess();
-        if result == Ok(true) {
-            let count = captures.len().min(2 * self.group_count);
-            // Most patterns have no groups, and a call to copy would cost more than the match.
-            match (&mut captures[..count], &context.scratch.registers[..count]) {
-                ([start, end], &[from, to]) => (*start, *end) = (from, to),
-                (captures, registers) => captures.copy_from_slice(registers),
-            }
-        }
         result
     }
 
+    #[inline(always)]
     fn search<U: Unit>(
         &self,
         subject: &[U],
         mut start: usize,
+        captures: &mut [u32],
         context: &mut Context,
     ) -> Result<bool, MatchError> {
         if i32::try_from(subject.len()).is_err() {
@@ -201,7 +202,27 @@ impl Regexp {
         if start.saturating_add(program.min_length) > subject.len() {
             return Ok(false);
         }
-        compiled.run(subject, start, context)
+        match compiled.native.get() {
+            Some(Some(native)) if native.register_count() <= captures.len() => {
+                native.run(subject, start, captures, context)
+            }
+            _ => self.run_and_copy(compiled, subject, start, captures, context),
+        }
+    }
+
+    #[inline(never)]
+    fn run_and_copy<U: Unit>(
+        &self,
+        compiled: &Compiled,
+        subject: &[U],
+        start: usize,
+        captures: &mut [u32],
+        context: &mut Context,
+    ) -> Result<bool, MatchError> {
+        let is_found = compiled.run(subject, start, context)?;
+        let count = captures.len().min(2 * self.group_count);
+        captures[..count].copy_from_slice(&context.scratch.registers[..count]);
+        Ok(is_found)
     }
 
     #[inline]

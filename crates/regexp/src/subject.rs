@@ -55,18 +55,41 @@ impl Unit for u16 {
     const ENCODING: Encoding = Encoding::Utf16;
 
     #[inline]
-    fn find(units: &[u16], [first, second]: [u16; 2]) -> Option<usize> {
-        const BLOCK: usize = 16;
-        let is_wanted = |&unit: &u16| (unit == first) | (unit == second);
-        // With no early exit inside a block, this compiles to vector comparisons.
-        let lacks_it = |block: &&[u16; BLOCK]| {
-            !block
-                .iter()
-                .fold(false, |found, unit| found | is_wanted(unit))
-        };
-        let skipped = BLOCK * units.as_chunks().0.iter().take_while(lacks_it).count();
-        Some(skipped + units[skipped..].iter().position(is_wanted)?)
+    fn find(units: &[u16], wanted: [u16; 2]) -> Option<usize> {
+        find_utf16(units, wanted)
     }
+}
+
+/// The index of the first unit that is one of these two.
+///
+/// Most UTF-16 text is mostly ASCII, where a unit's low byte all but identifies it. So `memchr`
+/// looks for that, until it has been misled a few times.
+#[inline]
+pub fn find_utf16(units: &[u16], wanted: [u16; 2]) -> Option<usize> {
+    let mut start = 0;
+    for _ in 0..4 {
+        let bytes = bytemuck::cast_slice::<u16, u8>(&units[start..]);
+        start += u8::find(bytes, wanted)? / 2;
+        if wanted.contains(&units[start]) {
+            return Some(start);
+        }
+        start += 1;
+    }
+    Some(start + find_in_blocks(&units[start..], wanted)?)
+}
+
+#[inline(never)]
+fn find_in_blocks(units: &[u16], [first, second]: [u16; 2]) -> Option<usize> {
+    const BLOCK: usize = 16;
+    let is_wanted = |&unit: &u16| (unit == first) | (unit == second);
+    // With no early exit inside a block, this compiles to vector comparisons.
+    let lacks_it = |block: &&[u16; BLOCK]| {
+        !block
+            .iter()
+            .fold(false, |found, unit| found | is_wanted(unit))
+    };
+    let skipped = BLOCK * units.as_chunks().0.iter().take_while(lacks_it).count();
+    Some(skipped + units[skipped..].iter().position(is_wanted)?)
 }
 
 /// The code point of the surrogate pair that `position` splits, if it splits one.

@@ -8,7 +8,7 @@ use upshift_runtime::*;
 use super::program::{Program, invalid_pattern, may_go_on};
 use super::{LAST_INDEX, advance, last_index, legacy, set_last_index};
 
-const INLINE_POSITIONS: usize = 24;
+const INLINE_POSITIONS: usize = 32;
 
 /// It holds values, so it stays on the stack.
 pub struct Matcher {
@@ -42,7 +42,7 @@ impl Matcher {
     }
 
     /// Looks for a match from `start` on, and leaves no trace in `RegExp.lastMatch`.
-    #[inline]
+    #[inline(never)]
     pub fn find_quietly(&mut self, isolate: &Isolate, start: u32) -> JsResult<bool> {
         let subject = match self.subject.units(isolate) {
             Units::Latin1(bytes) => Subject::Latin1(bytes),

@@ -27,6 +27,7 @@ pub fn find(text: Units, pattern: Units, start: usize) -> Option<usize> {
         _ if pattern.is_empty() => Some(0),
         (Units::Latin1(text), Units::Latin1(&[byte])) => memchr::memchr(byte, text),
         (Units::Latin1(text), Units::Latin1(pattern)) => find_bytes(text, pattern),
+        (Units::Utf16(text), _) => find_in_utf16(text, pattern),
         (text, _) => find_units(text.iter(), pattern.iter()),
     };
     found.map(|offset| start + offset)
@@ -44,6 +45,25 @@ fn find_bytes(text: &[u8], pattern: &[u8]) -> Option<usize> {
         start += 1;
     }
     Some(start + memmem::find(&text[start..], pattern)?)
+}
+
+/// Tries each place of the pattern's first unit, for as long as that costs no more than the text
+/// passed over.
+fn find_in_utf16(text: &[u16], pattern: Units) -> Option<usize> {
+    let last = text.len() - pattern.len();
+    let (mut start, mut compared) = (0, 0);
+    while compared <= start + 64 {
+        start += upshift_regexp::find_utf16(text.get(start..=last)?, [pattern.at(0); 2])?;
+        let pairs = text[start..].iter().zip(pattern.iter());
+        let matched = pairs.take_while(|&(&unit, wanted)| unit == wanted).count();
+        if matched == pattern.len() {
+            return Some(start);
+        }
+        start += 1;
+        compared += matched;
+    }
+    let rest = Some(&text[start..]).filter(|_| start <= last)?;
+    Some(start + find_units(rest.iter().copied(), pattern.iter())?)
 }
 
 /// The Knuth–Morris–Pratt search, for a pattern that is not empty.

@@ -72,19 +72,24 @@ impl NativeCode {
         self.code.size()
     }
 
-    /// The scratch registers must be freshly filled with [`crate::UNMATCHED`].
-    #[inline]
+    pub fn register_count(&self) -> usize {
+        self.register_count
+    }
+
+    /// The captures are the first of the `registers`.
+    #[inline(always)]
     pub fn run<U: Unit>(
         &self,
         subject: &[U],
         start: usize,
+        registers: &mut [u32],
         context: &mut Context,
     ) -> Result<bool, MatchError> {
         assert!(U::ENCODING == self.encoding && start <= subject.len());
-        assert!(context.scratch.registers.len() == self.register_count);
+        assert!(registers.len() >= self.register_count);
         let stack = context.scratch.stack.as_mut_ptr_range();
         let mut state = State {
-            registers: context.scratch.registers.as_mut_ptr(),
+            registers: registers.as_mut_ptr(),
             limit_word: context.limit_word(),
             stack_start: stack.start,
             stack_end: stack.end,

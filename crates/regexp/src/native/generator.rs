@@ -136,6 +136,10 @@ impl<'a> Generator<'a> {
             self.masm.mov(W64, register, argument);
         }
         self.reload();
+        for index in 0..self.program.register_count as i32 {
+            self.masm
+                .store(W32, REGISTERS.at(4 * index), crate::UNMATCHED);
+        }
     }
 
     fn leave(&mut self, matched: bool) {

@@ -44,17 +44,17 @@ impl Engines {
             .chain([Subject::Utf16(subject)])
         {
             let mut context = Context::new(&mut self.scratch);
-            let exec = |regexp: &Regexp, context: &mut Context| {
-                let mut captures = vec![0; 2 * regexp.capture_count()];
+            let exec = |regexp: &Regexp, spare: usize, context: &mut Context| {
+                let mut captures = vec![0; 2 * regexp.capture_count() + spare];
                 regexp
                     .exec(subject, start, &mut captures, context)
                     .unwrap()
-                    .then_some(captures)
+                    .then(|| captures[..2 * regexp.capture_count()].to_vec())
             };
-            results.push(exec(&self.interpreted, &mut context));
+            results.push(exec(&self.interpreted, 0, &mut context));
             context.code_space = Some(&mut self.code_space);
             assert_eq!(self.native.tier_up(subject, &mut context), Ok(true));
-            results.push(exec(&self.native, &mut context));
+            results.extend([0, 64].map(|spare| exec(&self.native, spare, &mut context)));
         }
         assert!(
             results.iter().all(|result| *result == results[0]),
