@@ -1,4 +1,5 @@
-//! The write barrier, which remembers slots that point from old objects to young ones.
+//! The write barrier, which remembers slots that point from old objects to young ones. While the
+//! marker is at work it remembers those that point to old ones too, so that it looks at them again.
 //!
 //! The remembered set is a bitmap with a dirty byte for each block. Unlike a buffer it cannot
 //! overflow or hold duplicates, and unlike cards it names exact slots, so a scavenge never needs to
@@ -16,8 +17,23 @@ pub unsafe fn write_barrier(slot_address: usize, value: u32) {
     // SAFETY: the caller's promise.
     let cage = unsafe { Cage::containing(slot_address) };
     let slot = slot_address as u32;
-    if is_pointer(value) && cage.is_young(value) && !cage.is_young(slot) {
+    if is_pointer(value) && cage.is_watched(value) && !cage.is_young(slot) {
         cage.remember(slot);
+    }
+}
+
+/// The same for a value that is not young, such as a shape.
+///
+/// # Safety
+///
+/// As for [`write_barrier`].
+#[inline(always)]
+pub unsafe fn write_barrier_for_old(slot_address: usize, value: u32) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if Cage::containing(slot_address).is_marking() {
+            write_barrier(slot_address, value);
+        }
     }
 }
 
@@ -35,7 +51,7 @@ pub unsafe fn write_barrier_range(start: usize, end: usize) {
     }
     for slot in (start as u32..end as u32).step_by(4) {
         let value = cage.load(slot);
-        if is_pointer(value) && cage.is_young(value) {
+        if is_pointer(value) && cage.is_watched(value) {
             cage.remember(slot);
         }
     }

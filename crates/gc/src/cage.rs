@@ -183,13 +183,32 @@ impl Cage {
         self.flags(block_of(offset))
     }
 
+    /// All but [`WATCHED_FLAG`], which follows from them.
     #[inline(always)]
     pub fn flags(self, block: Block) -> u8 {
-        self.get(BLOCK_FLAGS, block as usize)
+        self.get::<u8>(BLOCK_FLAGS, block as usize) & !WATCHED_FLAG
     }
 
     pub fn set_flags(self, blocks: Range<Block>, flags: u8) {
+        let is_watched = flags & flag::YOUNG != 0 || (flags != 0 && self.is_marking());
+        let flags = flags | if is_watched { WATCHED_FLAG } else { 0 };
         blocks.for_each(|block| self.set(BLOCK_FLAGS, block as usize, flags));
+    }
+
+    #[inline(always)]
+    pub fn is_watched(self, offset: u32) -> bool {
+        self.get::<u8>(BLOCK_FLAGS, block_of(offset) as usize) & WATCHED_FLAG != 0
+    }
+
+    #[inline(always)]
+    pub fn is_marking(self) -> bool {
+        self.get::<u8>(IS_MARKING, 0) != 0
+    }
+
+    /// Has the barrier watch the old ones among `blocks`, or no longer.
+    pub fn set_marking(self, blocks: Range<Block>, is_marking: bool) {
+        self.set(IS_MARKING, 0, u8::from(is_marking));
+        blocks.for_each(|block| self.set_flags(block..block + 1, self.flags(block)));
     }
 
     #[inline(always)]
@@ -270,6 +289,35 @@ impl Cage {
         self.set_bit(MARK_BITMAP, object);
     }
 
+    #[inline(always)]
+    pub fn is_reached(self, object: u32) -> bool {
+        self.bit(REACHED_BITMAP, object)
+    }
+
+    #[inline(always)]
+    pub fn reach(self, object: u32) {
+        self.set_bit(REACHED_BITMAP, object);
+    }
+
+    pub fn unreach(self, object: u32) {
+        self.clear_bits(REACHED_BITMAP, object..object + 4);
+    }
+
+    /// Makes what the marker has reached in a block of small objects its marks.
+    pub fn keep_reached(self, block: Block) {
+        let index = block as usize;
+        let objects: [u64; WORDS_PER_BLOCK] = self.get(REACHED_BITMAP, index);
+        let lines: [u8; LINES_PER_BLOCK] = self.get(REACHED_LINES, index);
+        self.set(MARK_BITMAP, index, objects);
+        self.set(LINE_MARKS, index, lines);
+        self.clear_reached(block);
+    }
+
+    pub fn clear_reached(self, block: Block) {
+        self.set(REACHED_BITMAP, block as usize, [0u64; WORDS_PER_BLOCK]);
+        self.set(REACHED_LINES, block as usize, [0u8; LINES_PER_BLOCK]);
+    }
+
     pub fn unmark(self, object: u32) {
         self.clear_bits(MARK_BITMAP, object..object + 4);
     }
@@ -291,15 +339,15 @@ impl Cage {
             })
     }
 
-    /// Marks the lines under a small object.
+    /// Notes the lines under a small object.
     #[inline(always)]
-    pub fn mark_lines(self, object: u32, size: usize) {
+    pub fn reach_lines(self, object: u32, size: usize) {
         let first = object as usize / LINE_SIZE;
         let last = (object as usize + size - 1) / LINE_SIZE;
-        self.set(LINE_MARKS, first, 1u8);
-        self.set(LINE_MARKS, last, 1u8);
+        self.set(REACHED_LINES, first, 1u8);
+        self.set(REACHED_LINES, last, 1u8);
         if size > LINE_SIZE {
-            (first + 1..last).for_each(|line| self.set(LINE_MARKS, line, 1u8));
+            (first + 1..last).for_each(|line| self.set(REACHED_LINES, line, 1u8));
         }
     }
 
@@ -314,10 +362,6 @@ impl Cage {
             .map(|&mark| u16::from(mark))
             .sum::<u16>()
             .into()
-    }
-
-    pub fn clear_line_marks(self, block: Block) {
-        self.set(LINE_MARKS, block as usize, [0u8; LINES_PER_BLOCK]);
     }
 
     /// Removes the first run of unmarked lines, and all before it, from `range`.

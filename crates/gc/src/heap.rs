@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use crate::cage::{Cage, flag};
 use crate::collect::{Candidates, Collector};
 use crate::layout::*;
+use crate::policy::Pace;
 use crate::{ObjectModel, Roots};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,9 +19,11 @@ pub enum Generation {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Collection {
-    /// A scavenge of the young generation.
+    /// A scavenge of the young generation, and a step of any marking that is under way.
     Minor,
-    /// A collection of both generations.
+    /// A major collection that ends that marking, and so keeps some of what died meanwhile.
+    Finishing,
+    /// A collection of both generations, which keeps only what is reachable.
     Major,
 }
 
@@ -51,6 +54,8 @@ impl Default for Options {
 pub struct Statistics {
     pub minor_collections: u64,
     pub major_collections: u64,
+    /// The minor collections that also marked.
+    pub marking_steps: u64,
     /// Copied within the young generation, over all scavenges.
     pub copied_bytes: u64,
     /// Copied to the old generation, over all scavenges.
@@ -170,26 +175,50 @@ impl<M: ObjectModel> Heap<M> {
         if size > MAX_SMALL_SIZE && held > collector.policy.heap_limit {
             collector.spaces.blocks.discard_beyond(0);
         }
-        self.check_budgets(&collector);
+        self.check_budgets(&mut collector);
         Some(object)
     }
 
-    fn check_budgets(&self, Collector { spaces, policy, .. }: &Collector) {
+    fn check_budgets(
+        &self,
+        Collector {
+            spaces,
+            policy,
+            pace,
+            ..
+        }: &mut Collector,
+    ) {
         let external = self.external_bytes.get();
         let settled = self.settled_external_bytes.get().min(external);
-        if spaces.old_bytes().saturating_add(settled) > policy.old_budget
-            || !spaces.blocks.has_room_for(0)
-        {
+        let size = spaces.old_bytes().saturating_add(settled);
+        if pace.is_none() && policy.wants_marking(spaces.old_bytes(), size) {
+            *pace = Some(Pace::new(size));
+        }
+        let bulk = spaces
+            .large
+            .allocated_bytes
+            .saturating_add(external - settled);
+        // Marking in steps may overrun the budget, though not as far as the limit.
+        let budget = policy.old_budget + pace.as_ref().map_or(0, |_| policy.old_budget / 2);
+        if size > budget || !spaces.blocks.has_room_for(0) {
             self.request_collection(Collection::Major);
         } else if spaces.young.allocated_bytes > policy.nursery_size
-            || spaces
-                .large
-                .allocated_bytes
-                .saturating_add(external - settled)
-                > policy.bulk_budget()
+            || bulk > policy.bulk_budget()
+            || pace.as_ref().is_some_and(|pace| pace.is_step_due(size))
         {
-            self.request_collection(Collection::Minor);
+            self.request_collection(match pace {
+                Some(Pace { is_done: true, .. }) => Collection::Finishing,
+                _ => Collection::Minor,
+            });
         }
+    }
+
+    /// Has each minor collection mark at least `step` bytes, until a major one. The heap does so by
+    /// itself once it is large.
+    pub fn start_marking(&self, step: usize) {
+        let Collector { spaces, pace, .. } = &mut *self.collector.borrow_mut();
+        let size = spaces.old_bytes() + self.settled_external_bytes.get();
+        pace.get_or_insert(Pace::with_least_step(size, step));
     }
 
     /// Whether `bytes` more, in the cage or outside it, would stay within the limit.
@@ -227,8 +256,8 @@ impl<M: ObjectModel> Heap<M> {
         self.external_bytes
             .set(self.external_bytes.get().saturating_add(bytes));
         // A running collection checks the budgets when it ends.
-        if let Ok(collector) = self.collector.try_borrow() {
-            self.check_budgets(&collector);
+        if let Ok(mut collector) = self.collector.try_borrow_mut() {
+            self.check_budgets(&mut collector);
         }
     }
 
@@ -241,9 +270,10 @@ impl<M: ObjectModel> Heap<M> {
     ///
     /// # Safety
     ///
-    /// `object` is an object of this heap, with at least eight bytes left. Before the next
-    /// collection the caller writes a header at the new start and updates every slot that pointed
-    /// at the old one. Untagged header words need [`crate::forget_slots`].
+    /// `object` is an object of this heap, with at least eight bytes left, and is neither an
+    /// ephemeron's key nor has weak slots. Before the next collection the caller writes a header
+    /// at the new start and updates every slot that pointed at the old one. Untagged header words
+    /// need [`crate::forget_slots`].
     #[inline]
     pub unsafe fn trim_left(&self, object: usize, bytes: usize) -> usize {
         let (cage, start) = (self.cage, object as u32);
@@ -259,6 +289,10 @@ impl<M: ObjectModel> Heap<M> {
         if flags & (flag::OLD | flag::RETAINED) != 0 && cage.is_marked(start) {
             cage.unmark(start);
             cage.mark(new_start);
+        }
+        if cage.is_marking() && cage.is_reached(start) {
+            cage.unreach(start);
+            cage.reach(new_start);
         }
         if flags & flag::LARGE != 0 {
             self.collector
@@ -282,6 +316,10 @@ impl<M: ObjectModel> Heap<M> {
         debug_assert!(MIN_OBJECT_SIZE <= new_size && new_size <= old_size);
         let tail = (object + new_size) as u32..(object + old_size) as u32;
         if !tail.is_empty() {
+            if self.cage.is_marking() {
+                // The marker may have noted weak slots there, which it will read again.
+                (tail.clone().step_by(4)).for_each(|slot| self.cage.store(slot, 0));
+            }
             self.cage.write_filler(tail.start, tail.len() as u32);
             if !self.cage.is_young(tail.start) {
                 self.cage.forget(tail);
@@ -340,7 +378,7 @@ impl<M: ObjectModel> Heap<M> {
         if let Some(requested) = unmet {
             self.request_collection(requested);
         } else if collection == Collection::Minor {
-            self.check_budgets(&collector);
+            self.check_budgets(&mut collector);
         }
     }
 

@@ -10,7 +10,7 @@
 //!
 //! ```text
 //! if value & 1 != 0
-//!     && byte[BLOCK_FLAGS + (value >> BLOCK_SHIFT)] & YOUNG_FLAG != 0
+//!     && byte[BLOCK_FLAGS + (value >> BLOCK_SHIFT)] & WATCHED_FLAG != 0
 //!     && byte[BLOCK_FLAGS + (slot >> BLOCK_SHIFT)] & YOUNG_FLAG == 0
 //! {
 //!     byte[REMEMBERED_BITMAP + (slot >> 5)] |= 1 << ((slot >> 2) & 7)
@@ -20,6 +20,7 @@
 //!
 //! The three tests may come in any order, and the last may use the holder in place of the slot.
 //! The bitmap is little-endian, so it may be updated in wider units too.
+//! For a value that is known to be old, [`IS_MARKING`] answers the first two.
 
 /// The size and the alignment of a cage.
 pub const CAGE_SIZE: usize = 1 << 32;
@@ -39,6 +40,9 @@ pub const OLD_TOP: i32 = YOUNG_TOP + 16;
 /// The full address up to which [`OLD_TOP`] may be bumped.
 pub const OLD_LIMIT: i32 = OLD_TOP + 8;
 
+/// A byte that is not zero while the old generation is being marked between collections.
+pub const IS_MARKING: i32 = OLD_LIMIT + 8;
+
 pub const BLOCK_SHIFT: u32 = 15;
 pub const BLOCK_SIZE: usize = 1 << BLOCK_SHIFT;
 pub(crate) const BLOCK_COUNT: usize = CAGE_SIZE >> BLOCK_SHIFT;
@@ -50,20 +54,26 @@ pub const MIN_OBJECT_SIZE: usize = 8;
 pub const BLOCK_FLAGS: i32 = YOUNG_TOP + 64;
 /// The flag of blocks that hold young objects.
 pub const YOUNG_FLAG: u8 = 1;
+/// The flag of blocks that the barrier watches: the young ones, and during marking the old ones too.
+pub const WATCHED_FLAG: u8 = 64;
 /// One byte for each block: 1 if the block may have a remembered slot.
 pub const DIRTY_BLOCKS: i32 = BLOCK_FLAGS + BLOCK_COUNT as i32;
-/// One bit for each four bytes of the cage: set if that slot may point from old to young.
+/// One bit for each four bytes of the cage: set if that old slot may point into a watched block.
 pub const REMEMBERED_BITMAP: i32 = -BITMAP_SIZE;
 
 const BITMAP_SIZE: i32 = (CAGE_SIZE / 32) as i32;
-/// One bit for each four bytes of the cage: set at the start of a marked object.
+/// One bit for each four bytes of the cage: set at the start of an object that was found live.
 pub(crate) const MARK_BITMAP: i32 = REMEMBERED_BITMAP - BITMAP_SIZE;
 /// Old memory is reclaimed in lines. One line's bits in a bitmap make one `u32`.
 pub(crate) const LINE_SIZE: usize = 128;
 pub(crate) const LINES_PER_BLOCK: usize = BLOCK_SIZE / LINE_SIZE;
 /// One byte for each line: 1 if a marked object overlaps it.
 pub(crate) const LINE_MARKS: i32 = MARK_BITMAP - (CAGE_SIZE / LINE_SIZE) as i32;
+/// The marker's own two tables. The two above must last until it is done, since the conservative
+/// scan finds objects by them, and the allocator holes.
+pub(crate) const REACHED_BITMAP: i32 = LINE_MARKS - BITMAP_SIZE;
+pub(crate) const REACHED_LINES: i32 = REACHED_BITMAP - (CAGE_SIZE / LINE_SIZE) as i32;
 /// How much address space the side tables take below the cage base.
-pub(crate) const TABLES_BELOW: usize = -LINE_MARKS as usize;
+pub(crate) const TABLES_BELOW: usize = -REACHED_LINES as usize;
 /// Where the side tables inside the cage end, rounded up to a page of any size.
 pub(crate) const TABLES_END: usize = 2 << 20;

@@ -17,6 +17,12 @@ const MIN_OLD_GROWTH: usize = 8 * MIB;
 const SCAVENGE_OVERHEAD: usize = 8 << 10;
 /// The nursery halves after this many cheap scavenges in a row.
 const CHEAP_SCAVENGES_TO_SHRINK: u32 = 16;
+/// A smaller old generation is marked in one pause, which is then no longer than a busy scavenge.
+const MIN_MARKED_IN_STEPS: usize = 24 * MIB;
+/// For each byte that the old generation grows, so many are marked.
+const MARKING_SPEED: usize = 4;
+/// A step is due after so much growth, even if the nursery is not full.
+const GROWTH_PER_STEP: usize = 4 * MIB;
 /// Leaves part of the cage to fragmentation, survivors and the allocations that cannot fail.
 pub const MAX_HEAP_LIMIT: usize = 3584 * MIB;
 
@@ -25,6 +31,8 @@ pub(crate) struct Policy {
     pub nursery_size: usize,
     /// Old and external bytes beyond this call for a major collection.
     pub old_budget: usize,
+    /// Marking in steps starts here, so that it ends about there.
+    marking_threshold: usize,
     /// So much survives that copying it twice would be a waste.
     pub promote_at_once: bool,
     max_nursery_size: usize,
@@ -39,6 +47,7 @@ impl Policy {
             heap_limit,
             nursery_size: INITIAL_NURSERY.min(max_nursery_size),
             old_budget: 0,
+            marking_threshold: 0,
             promote_at_once: false,
             max_nursery_size,
             cheap_scavenges: 0,
@@ -88,10 +97,53 @@ impl Policy {
             + growth
                 .min(room / 2)
                 .max(self.heap_limit.min(256 * MIB) / 64);
+        // What dies during marking is kept, which a heap that is near its limit can't afford.
+        self.marking_threshold = match self.old_budget < self.heap_limit / 2 {
+            true => self.old_budget - live.min(self.old_budget - live) / MARKING_SPEED,
+            false => usize::MAX,
+        };
+    }
+
+    /// Whether marking in steps should start. `size` is `old_bytes` and the external ones.
+    pub fn wants_marking(&self, old_bytes: usize, size: usize) -> bool {
+        size > self.marking_threshold && old_bytes >= MIN_MARKED_IN_STEPS
     }
 
     /// How many free bytes are worth keeping from the system, since they will soon be used again.
     pub fn spare_bytes(&self, old_bytes: usize) -> usize {
         2 * self.nursery_size + self.bulk_budget() + self.old_budget.saturating_sub(old_bytes)
+    }
+}
+
+/// Ties the marker's progress to the old generation's growth, so that it ends in time.
+pub(crate) struct Pace {
+    /// The last step found nothing more to trace.
+    pub is_done: bool,
+    least_step: usize,
+    /// Old and external bytes at the last step.
+    size: usize,
+}
+
+impl Pace {
+    pub fn new(size: usize) -> Self {
+        Self::with_least_step(size, GROWTH_PER_STEP)
+    }
+
+    pub fn with_least_step(size: usize, least_step: usize) -> Self {
+        Self {
+            is_done: false,
+            least_step,
+            size,
+        }
+    }
+
+    pub fn is_step_due(&self, size: usize) -> bool {
+        size > self.size + GROWTH_PER_STEP
+    }
+
+    /// How many bytes to mark now.
+    pub fn next_step(&mut self, size: usize) -> usize {
+        let growth = size.saturating_sub(std::mem::replace(&mut self.size, size));
+        self.least_step.max(growth.saturating_mul(MARKING_SPEED))
     }
 }

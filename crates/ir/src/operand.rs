@@ -332,6 +332,8 @@ impl Access {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Barrier {
     None,
+    /// The value is known not to be young, so it matters only during marking.
+    Old,
     /// The value is known not to be a Smi.
     Pointer,
     Full,

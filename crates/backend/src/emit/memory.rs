@@ -96,23 +96,29 @@ impl Generator<'_> {
             let value = self.operand(value);
             self.masm.store(width_of(access.memory), to, value);
         } else {
-            let value = self.register(value);
+            let value = match barrier {
+                Barrier::Old => self.operand(value),
+                _ => self.register(value).into(),
+            };
             self.masm.store(W32, to, value);
             let holder = match to.index {
                 _ if to.base != CAGE => Some(to.base),
                 Some(holder) if self.is_compressed(inputs[0]) => Some(holder),
                 _ => None,
             };
-            self.write_barrier(to, value.into(), barrier, holder);
+            self.write_barrier(to, value, barrier, holder);
         }
     }
 
-    fn branch_if_young(&mut self, object: Operand, label: Label) {
+    fn branch_on_block_flag(&mut self, object: Operand, flag: u8, label: Label) {
         self.masm
             .shift_right_unsigned(W32, SCRATCH, object, gc::BLOCK_SHIFT);
         let flags = CAGE.indexed(SCRATCH, 1, gc::BLOCK_FLAGS);
-        self.masm
-            .branch_test(Test::NonZero, W8, flags, gc::YOUNG_FLAG, label);
+        self.masm.branch_test(Test::NonZero, W8, flags, flag, label);
+    }
+
+    fn branch_if_marking(&mut self, label: Label) {
+        (self.masm).branch_test(Test::NonZero, W8, CAGE.at(gc::IS_MARKING), 1, label);
     }
 
     /// `holder` is none if it is known to be old.
@@ -125,6 +131,9 @@ impl Generator<'_> {
     ) {
         let done = self.masm.new_label();
         let remember = self.slow_path(move |generator| {
+            if let (Barrier::Old, Some(holder)) = (barrier, holder) {
+                generator.branch_on_block_flag(holder.into(), gc::YOUNG_FLAG, done);
+            }
             let masm = &mut generator.masm;
             masm.lea(W32, SCRATCH, slot);
             masm.shift_right_unsigned(W32, SCRATCH, SCRATCH, 2);
@@ -133,13 +142,17 @@ impl Generator<'_> {
             masm.store(W8, CAGE.indexed(SCRATCH, 1, gc::DIRTY_BLOCKS), 1);
             masm.jump(done);
         });
-        if barrier == Barrier::Full {
-            self.masm.branch_test(Test::Zero, W8, value, 1, done);
+        if barrier == Barrier::Old {
+            self.branch_if_marking(remember);
+        } else {
+            if barrier == Barrier::Full {
+                self.masm.branch_test(Test::Zero, W8, value, 1, done);
+            }
+            if let Some(holder) = holder {
+                self.branch_on_block_flag(holder.into(), gc::YOUNG_FLAG, done);
+            }
+            self.branch_on_block_flag(value, gc::WATCHED_FLAG, remember);
         }
-        if let Some(holder) = holder {
-            self.branch_if_young(holder.into(), done);
-        }
-        self.branch_if_young(value, remember);
         self.masm.bind(done);
     }
 
@@ -301,7 +314,7 @@ impl Generator<'_> {
         let transition = self.slow_path(move |generator| {
             let masm = &mut generator.masm;
             if keeps_store {
-                // An array that still has its allocation site must tell it.
+                // An array that still has its allocation site must tell it, and any the marker.
                 let tell = masm.new_label();
                 masm.branch_test(
                     Test::NonZero,
@@ -310,9 +323,10 @@ impl Generator<'_> {
                     1,
                     tell,
                 );
-                masm.store(W32, shape, to);
-                masm.jump(done);
-                masm.bind(tell);
+                generator.branch_if_marking(tell);
+                generator.masm.store(W32, shape, to);
+                generator.masm.jump(done);
+                generator.masm.bind(tell);
             }
             let arguments = [Place::General(array), place];
             generator.call_preserving(

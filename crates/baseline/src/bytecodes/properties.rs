@@ -223,6 +223,8 @@ impl<T: Tier> Emitter<T> {
             }
             Cached::One { code, .. } if is_simple(code, Kind::Transition) => {
                 let slow = slow_path(self);
+                // Only the stub has a barrier for the shape.
+                self.branch_if_marking(slow);
                 self.load_handler(slot, slow);
                 self.check_handler_object(code, slow);
                 self.open_handler_object(slow);

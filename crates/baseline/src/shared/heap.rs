@@ -26,8 +26,8 @@ impl<E: Environment> Emitter<E> {
     pub fn store_with_barrier(&mut self, slot: Address, value: Register, spare: Register) {
         self.store(W32, slot, value);
         let done = self.new_label();
-        // A Smi can pass for young here. Weeding it out later saves the common case a branch.
-        let young = self.slow_path(move |this| {
+        // A Smi can pass for watched here. Weeding it out later saves the common case a branch.
+        let watched = self.slow_path(move |this| {
             if E::IS_SHARED {
                 this.lea(W32, spare, slot);
                 this.remember(spare, value, done);
@@ -38,7 +38,7 @@ impl<E: Environment> Emitter<E> {
             }
             this.jump(done);
         });
-        self.branch_on_young(NonZero, value, young);
+        self.branch_on_block(NonZero, value, WATCHED_FLAG, watched);
         self.bind(done);
     }
 
@@ -51,13 +51,30 @@ impl<E: Environment> Emitter<E> {
             this.jump(done);
         });
         self.store(W32, slot, ACCUMULATOR);
-        self.branch_on_young(Zero, slot.index.unwrap_or(slot.base), old);
+        self.branch_on_block(Zero, slot.index.unwrap_or(slot.base), YOUNG_FLAG, old);
         self.bind(done);
     }
 
-    /// Remembers the slot at an offset, which is overwritten, if it needs that for a young value.
+    /// Changes the shape of an object that may be old.
+    pub fn store_shape(&mut self, object: Register, shape: Register, spare: Register) {
+        self.store(W32, shape_of(object), shape);
+        let done = self.new_label();
+        let marking = self.slow_path(move |this| {
+            this.lea(W32, spare, shape_of(object));
+            this.remember(spare, shape, done);
+            this.jump(done);
+        });
+        self.branch_if_marking(marking);
+        self.bind(done);
+    }
+
+    pub fn branch_if_marking(&mut self, label: Label) {
+        self.branch_test(NonZero, W8, CAGE.at(IS_MARKING), 1, label);
+    }
+
+    /// Remembers the slot at an offset, which is overwritten, if it needs that for a watched value.
     pub fn remember(&mut self, slot: Register, value: Register, needless: Label) {
-        self.branch_on_young(NonZero, slot, needless);
+        self.branch_on_block(NonZero, slot, YOUNG_FLAG, needless);
         self.branch_if_smi(value, needless);
         self.store(W8, CAGE.indexed(SCRATCH, 1, DIRTY_BLOCKS), 1);
         self.shift_right_unsigned(W32, slot, slot, 2);
@@ -65,9 +82,15 @@ impl<E: Environment> Emitter<E> {
     }
 
     /// Leaves the number of the block in the scratch register.
-    pub fn branch_on_young(&mut self, test: upshift_masm::Test, offset: Register, label: Label) {
+    pub fn branch_on_block(
+        &mut self,
+        test: upshift_masm::Test,
+        offset: Register,
+        flag: u8,
+        label: Label,
+    ) {
         self.shift_right_unsigned(W32, SCRATCH, offset, BLOCK_SHIFT);
         let flags = CAGE.indexed(SCRATCH, 1, BLOCK_FLAGS);
-        self.branch_test(test, W8, flags, YOUNG_FLAG, label);
+        self.branch_test(test, W8, flags, flag, label);
     }
 }

@@ -14,7 +14,7 @@ pub(super) const END: Register = TEMPORARY_1;
 impl Emitter<Stubs> {
     pub(super) fn write_barrier(&mut self) {
         let done = self.new_label();
-        self.branch_on_young(Zero, ACCUMULATOR, done);
+        self.branch_on_block(Zero, ACCUMULATOR, upshift_gc::layout::WATCHED_FLAG, done);
         self.remember(ARGUMENT_0, ACCUMULATOR, done);
         self.bind(done);
         self.ret();

@@ -211,7 +211,7 @@ impl Emitter<Stubs> {
         self.load_handler_type(KEY);
         self.xor(W32, SPARE, SPARE, KEY);
         self.branch_test(NonZero, W32, SPARE, DOUBLE_BIT, converts);
-        self.store(W32, shape_of(OBJECT), DATA);
+        self.store_shape(OBJECT, DATA, SPARE);
         self.jump(done);
 
         self.bind(converts);

@@ -156,7 +156,7 @@ impl Emitter<Stubs> {
         self.bind(has_value);
         self.branch_test(NonZero, W32, HANDLER, handler::GROWS, grow);
         self.bind(has_room);
-        self.store(W32, shape_of(OBJECT), DATA);
+        self.store_shape(OBJECT, DATA, SPARE);
         let field = self.locate_field();
         self.store_with_barrier(field, STORED, SPARE);
         self.ret();

@@ -1,7 +1,8 @@
 //! The order of a collection's steps.
 //!
 //! A major collection begins with a scavenge that promotes all it can. What stays young is pinned,
-//! and so known to be live; marking then deals with a heap in which nothing moves.
+//! and so known to be live; marking then deals with a heap in which nothing moves. In a large heap
+//! most of the marking is done before that, in a step after each scavenge.
 
 mod conservative;
 mod mark;
@@ -13,9 +14,10 @@ use std::cell::Cell;
 
 pub(crate) use conservative::Candidates;
 
+use self::mark::Marker;
 use crate::cage::{Cage, flag, is_pointer};
 use crate::layout::{HEAP_START, YOUNG_TOP};
-use crate::policy::Policy;
+use crate::policy::{Pace, Policy};
 use crate::space::{Spaces, Span};
 use crate::{Collection, ObjectModel, Options, Roots, Statistics};
 
@@ -57,7 +59,9 @@ impl Liveness {
     fn locate(&self, object: u32) -> Option<u32> {
         let cage = self.cage;
         let stays = match self.collection {
-            Collection::Major => object < HEAP_START as u32 || cage.is_marked(object),
+            Collection::Finishing | Collection::Major => {
+                object < HEAP_START as u32 || cage.is_marked(object)
+            }
             Collection::Minor if cage.flags_at(object) & flag::CONDEMNED == 0 => true,
             Collection::Minor => match cage.load(object) {
                 forwarded if forwarded & 3 == 0 => return Some(forwarded),
@@ -77,6 +81,11 @@ pub(crate) struct Collector {
     pub old_finalizable: Vec<u32>,
     /// Young objects, each with the site that allocated it.
     pub samples: Vec<(u32, u32)>,
+    /// The schedule of the marking that is under way, or that the next scavenge will start.
+    pub pace: Option<Pace>,
+    marker: Option<Marker>,
+    /// Stays set if a panic cuts a collection short, which leaves objects half moved.
+    is_collecting: bool,
     verify: bool,
     /// Kept between collections for its capacity.
     worklist: Vec<u32>,
@@ -91,6 +100,9 @@ impl Collector {
             young_finalizable: Vec::new(),
             old_finalizable: Vec::new(),
             samples: Vec::new(),
+            pace: None,
+            marker: None,
+            is_collecting: false,
             verify: options.verify,
             worklist: Vec::new(),
         })
@@ -103,20 +115,24 @@ impl Collector {
         roots: &mut impl Roots,
         external_bytes: &Cell<usize>,
     ) {
+        self.is_collecting = true;
+        if collection == Collection::Major
+            && let Some(marker) = self.stop_marking()
+        {
+            marker.abandon(&self.spaces);
+        }
         let spaces = &mut self.spaces;
         spaces.young.log.flush(spaces.cage.bump(YOUNG_TOP));
-        let is_major = collection == Collection::Major;
+        let is_major = collection != Collection::Minor;
         let young_hits = candidates.young_objects::<M>(spaces);
         let mut hits = Vec::new();
-        if is_major || self.verify {
+        if is_major || self.pace.is_some() || self.verify {
             hits = candidates.old_objects::<M>(spaces);
             hits.extend_from_slice(&young_hits);
         }
         let release = |bytes| external_bytes.set(external_bytes.get().saturating_sub(bytes));
 
-        if self.verify {
-            verify::verify::<M>(&mut self.spaces, &hits, roots);
-        }
+        self.verify::<M>(&hits, roots);
         release(self.collect_young::<M>(young_hits, candidates.scanned_bytes, is_major, roots));
         if is_major {
             release(self.collect_old::<M>(&hits, roots));
@@ -124,13 +140,43 @@ impl Collector {
                 .after_major(self.spaces.old_bytes() + external_bytes.get());
             self.statistics.major_collections += 1;
         } else {
+            self.mark_a_step::<M>(&hits, roots, external_bytes.get());
             self.statistics.minor_collections += 1;
         }
-        if self.verify {
-            verify::verify::<M>(&mut self.spaces, &hits, roots);
-        }
+        self.verify::<M>(&hits, roots);
         let spare_bytes = self.policy.spare_bytes(self.spaces.old_bytes());
         self.spaces.blocks.discard_beyond(spare_bytes);
+        self.is_collecting = false;
+    }
+
+    fn verify<M: ObjectModel>(&mut self, hits: &[Span], roots: &mut impl Roots) {
+        if self.verify {
+            verify::verify::<M>(&mut self.spaces, self.marker.as_ref(), hits, roots);
+        }
+    }
+
+    fn mark_a_step<M: ObjectModel>(
+        &mut self,
+        hits: &[Span],
+        roots: &mut impl Roots,
+        external_bytes: usize,
+    ) {
+        let (spaces, cage) = (&self.spaces, self.spaces.cage);
+        let Some(pace) = &mut self.pace else { return };
+        let marker = self.marker.get_or_insert_with(|| {
+            cage.set_marking(spaces.blocks.opened(), true);
+            Marker::new(cage)
+        });
+        marker.visit_roots::<M>(hits, roots);
+        pace.is_done = marker.advance::<M>(pace.next_step(spaces.old_bytes() + external_bytes));
+        self.statistics.marking_steps += 1;
+    }
+
+    fn stop_marking(&mut self) -> Option<Marker> {
+        self.pace = None;
+        let marker = self.marker.take()?;
+        (self.spaces.cage).set_marking(self.spaces.blocks.opened(), false);
+        Some(marker)
     }
 
     /// Scavenges, and returns the external bytes that finalizers freed.
@@ -147,8 +193,14 @@ impl Collector {
         let promote_all = promote_all || self.policy.promote_at_once;
         let condemned = spaces.young.condemn(cage);
         spaces.large.condemn_young(cage);
-        let work =
-            scavenge::scavenge::<M>(spaces, &mut self.worklist, &mut pinned, promote_all, roots);
+        let work = scavenge::scavenge::<M>(
+            spaces,
+            &mut self.worklist,
+            &mut pinned,
+            promote_all,
+            self.marker.as_mut(),
+            roots,
+        );
 
         // Mark bits told which objects the last scavenge pinned. From here on they tell of this one.
         for &block in &condemned {
@@ -185,8 +237,10 @@ impl Collector {
 
     /// Marks and sweeps, and returns the external bytes that finalizers freed.
     fn collect_old<M: ObjectModel>(&mut self, hits: &[Span], roots: &mut impl Roots) -> usize {
+        let marker = self.stop_marking();
         let spaces = &mut self.spaces;
-        mark::mark::<M>(spaces, hits, roots);
+        let marker = marker.unwrap_or_else(|| Marker::new(spaces.cage));
+        marker.finish::<M>(spaces, hits, roots);
         let liveness = Liveness {
             cage: spaces.cage,
             collection: Collection::Major,
@@ -200,6 +254,9 @@ impl Collector {
     }
 
     pub fn finalize_all<M: ObjectModel>(&mut self) {
+        if self.is_collecting {
+            return;
+        }
         let cage = self.spaces.cage;
         for object in self
             .young_finalizable

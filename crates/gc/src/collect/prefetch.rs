@@ -16,6 +16,11 @@ pub(super) struct PrefetchQueue {
 }
 
 impl PrefetchQueue {
+    /// The entries that are still waiting.
+    pub fn into_rest(self) -> impl Iterator<Item = u32> {
+        (self.head..self.tail).map(move |index| self.entries[index % DISTANCE])
+    }
+
     /// Tops the queue up from `stack` and takes the oldest entry. `object_of` tells which
     /// object an entry leads to.
     #[inline(always)]

@@ -6,6 +6,7 @@
 
 use std::marker::PhantomData;
 
+use super::mark::Marker;
 use super::prefetch::PrefetchQueue;
 use crate::cage::{Bump, Cage, flag, is_pointer};
 use crate::layout::OLD_TOP;
@@ -19,12 +20,14 @@ pub(super) struct Work {
     pub root_slots: usize,
 }
 
-/// Evacuates the condemned blocks. Large objects are removed from `pinned`.
+/// Evacuates the condemned blocks. Large objects are removed from `pinned`. Any `marker` visits
+/// what the remembered slots hold afterwards.
 pub(super) fn scavenge<M: ObjectModel>(
     spaces: &mut Spaces,
     worklist: &mut Vec<u32>,
     pinned: &mut Vec<Span>,
     promote_all: bool,
+    mut marker: Option<&mut Marker>,
     roots: &mut impl Roots,
 ) -> Work {
     let cage = spaces.cage;
@@ -53,9 +56,16 @@ pub(super) fn scavenge<M: ObjectModel>(
     }
     roots.trace(Collection::Minor, &mut scavenger);
     scavenger.drain();
+    let mut written = Vec::new();
     for block in (0..opened.end).filter(|&block| cage.is_dirty(block)) {
-        cage.take_remembered(block, |slot| scavenger.pending.slot(cage.address(slot)));
+        cage.take_remembered(block, |slot| {
+            scavenger.pending.slot(cage.address(slot));
+            written.extend(marker.is_some().then_some(slot));
+        });
         scavenger.drain();
+        if let Some(marker) = &mut marker {
+            (written.drain(..)).for_each(|slot| marker.visit(cage.load(slot)));
+        }
     }
     for (object, shape) in pinned.iter().zip(shapes) {
         cage.store(object.start, shape);

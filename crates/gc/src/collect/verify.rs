@@ -1,29 +1,40 @@
 //! The heap verifier. It finds a missing barrier or root at the next collection, rather than at
 //! some later use of the freed memory.
 
+use super::mark::Marker;
 use crate::cage::{Cage, block_range, flag, is_pointer};
 use crate::layout::{BLOCK_SIZE, EMBEDDER_SIZE, HEAP_START};
 use crate::space::{Spaces, Span, objects_in};
 use crate::{Collection, ObjectModel, Roots, Tracer};
 
 /// Panics unless every reachable slot points at an object, and is remembered if it needs to be.
-pub(super) fn verify<M: ObjectModel>(spaces: &mut Spaces, hits: &[Span], roots: &mut impl Roots) {
+pub(super) fn verify<M: ObjectModel>(
+    spaces: &mut Spaces,
+    marker: Option<&Marker>,
+    hits: &[Span],
+    roots: &mut impl Roots,
+) {
     let cage = spaces.cage;
+    let mut untraced = OffsetSet::new(spaces);
+    (marker.into_iter().flat_map(Marker::pending)).for_each(|object| untraced.insert(object));
     let mut verifier = Verifier {
         cage,
         objects: all_objects::<M>(spaces),
         visited: OffsetSet::new(spaces),
         stack: Vec::new(),
         holder: None,
+        is_holder_traced: false,
     };
     hits.iter()
         .for_each(|object| verifier.visit(object.start + 1, 0));
     roots.trace(Collection::Major, &mut verifier);
     while let Some(object) = verifier.stack.pop() {
         verifier.holder = Some(object);
+        verifier.is_holder_traced = cage.is_reached(object) && !untraced.contains(object);
         let (address, shape) = (cage.address(object), cage.load(object));
         verifier.check(is_pointer(shape), "is no shape", shape, address);
         verifier.old_value(shape);
+        verifier.slot(address);
         // SAFETY: `visit` has checked that this is an object.
         let (traced, size) = unsafe { (M::trace(address, &mut verifier), M::size(address)) };
         assert_eq!(
@@ -46,11 +57,7 @@ fn all_objects<M: ObjectModel>(spaces: &mut Spaces) -> OffsetSet {
             objects.insert(object.start);
         }
     }
-    for block in spaces
-        .blocks
-        .opened()
-        .filter(|&block| cage.flags(block) == flag::OLD)
-    {
+    for block in spaces.old_blocks() {
         let mut rest = block_range(block);
         while !rest.is_empty()
             && let Some(object) = cage.previous_mark(rest.end - 1)
@@ -95,6 +102,8 @@ struct Verifier {
     stack: Vec<u32>,
     /// The object being traced, or none for the roots.
     holder: Option<u32>,
+    /// The marker is done with the holder, and finds nothing more in it without the barrier.
+    is_holder_traced: bool,
 }
 
 impl Verifier {
@@ -127,8 +136,9 @@ impl Verifier {
     }
 }
 
-impl Tracer for Verifier {
-    fn slot(&mut self, slot: usize) {
+impl Verifier {
+    /// Checks a slot of either strength, and gives its value.
+    fn any_slot(&mut self, slot: usize) -> u32 {
         let cage = self.cage;
         // SAFETY: the model and the embedder report readable slots.
         let value = unsafe { (slot as *const u32).read() };
@@ -137,23 +147,30 @@ impl Tracer for Verifier {
             let is_inside = cage.address(slot as u32) == slot;
             self.check(is_inside, "is in a slot outside the cage", value, slot);
             if is_pointer(value) && cage.is_young(value) && !cage.is_young(holder) {
-                self.check(
-                    cage.is_remembered(slot as u32),
-                    "missed the write barrier",
-                    value,
-                    slot,
-                );
+                let is_remembered = cage.is_remembered(slot as u32);
+                self.check(is_remembered, "missed the write barrier", value, slot);
             }
+        }
+        value
+    }
+}
+
+impl Tracer for Verifier {
+    fn slot(&mut self, slot: usize) {
+        let (cage, value) = (self.cage, self.any_slot(slot));
+        if self.is_holder_traced && is_pointer(value) && cage.flags_at(value) & flag::OLD != 0 {
+            let is_known = cage.is_reached(value) || cage.is_remembered(slot as u32);
+            self.check(is_known, "is hidden from the marker", value, slot);
         }
     }
 
     fn weak_slot(&mut self, slot: usize) {
-        self.slot(slot);
+        self.any_slot(slot);
     }
 
     fn ephemeron(&mut self, key_slot: usize, value_slot: usize) {
-        self.slot(key_slot);
-        self.slot(value_slot);
+        self.any_slot(key_slot);
+        self.any_slot(value_slot);
     }
 
     fn old_value(&mut self, value: u32) {

@@ -18,7 +18,7 @@ pub(crate) use old::OldSpace;
 pub(crate) use young::YoungSpace;
 
 use crate::ObjectModel;
-use crate::cage::{Bump, Cage, filler_size};
+use crate::cage::{Block, Bump, Cage, filler_size, flag};
 
 pub(crate) type Span = Range<u32>;
 
@@ -40,6 +40,12 @@ impl Spaces {
             old: OldSpace::default(),
             large: LargeSpace::default(),
         })
+    }
+
+    /// The blocks of small old objects.
+    pub fn old_blocks(&self) -> impl Iterator<Item = Block> {
+        let blocks = self.blocks.opened();
+        blocks.filter(|&block| self.cage.flags(block) == flag::OLD)
     }
 
     pub fn old_bytes(&self) -> usize {

@@ -320,3 +320,26 @@ fn slots_in_freed_memory_are_no_longer_remembered() {
         assert_eq!(world.roots.table, []);
     }
 }
+
+#[test]
+fn a_large_heap_is_marked_in_steps_and_stays_bounded() {
+    const ITEMS: usize = 400_000;
+    let mut world = World::new(Options::default());
+    let table = world.allocate(Old, Kind::Strong, ITEMS, 0);
+    world.roots.precise.push(table.tagged());
+    let mut most = 0;
+    for turn in 0..12 * ITEMS {
+        let item = world.allocate(Young, Kind::Strong, 20, turn as u32);
+        table.set(turn % ITEMS, item.tagged());
+        if world.heap.requested_collection().is_some() {
+            world.collect_if_requested();
+            most = most.max(world.heap.statistics().old_bytes);
+        }
+    }
+    for index in 0..ITEMS {
+        let identity = world.object(table.get(index)).identity();
+        assert_eq!(identity as usize, 11 * ITEMS + index);
+    }
+    assert!(world.heap.statistics().marking_steps >= 6);
+    assert!(most < 5 * ITEMS * (HEADER + 4 * 20), "{most}");
+}

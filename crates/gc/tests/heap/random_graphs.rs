@@ -212,7 +212,9 @@ impl Simulation {
                     let node = &self.nodes[identity as usize];
                     stack.push(node.shape);
                     match (collection, node.kind) {
-                        (Collection::Minor, _) | (_, Kind::Strong) => stack.extend(&node.slots),
+                        (Collection::Minor | Collection::Finishing, _) | (_, Kind::Strong) => {
+                            stack.extend(&node.slots)
+                        }
                         (_, Kind::Ephemerons) => pairs.extend(node.slots.chunks(2)),
                         (_, Kind::Weak) => {}
                     }
@@ -230,6 +232,9 @@ impl Simulation {
     fn collect(&mut self, collection: Collection) {
         self.choose_pins();
         self.world.collect(collection);
+        if collection == Collection::Finishing {
+            self.adopt_cleared_references();
+        }
         let live = self.reachable(collection);
         for &identity in &live {
             let node = &mut self.nodes[identity as usize];
@@ -272,6 +277,28 @@ impl Simulation {
             }
         }
         self.allocate();
+    }
+
+    /// Marking in steps may keep what is only weakly held. It must not clear a reference to more.
+    fn adopt_cleared_references(&mut self) {
+        let live = self.reachable(Collection::Major);
+        let table: BTreeMap<u32, u32> = self.world.roots.table.iter().copied().collect();
+        for (identity, node) in (0..).zip(&mut self.nodes) {
+            let (width, cleared) = match node.kind {
+                Kind::Strong => continue,
+                Kind::Weak => (1, 0),
+                Kind::Ephemerons => (2, TOMBSTONE),
+            };
+            if !table.contains_key(&identity) {
+                continue;
+            }
+            for entry in node.slots.chunks_mut(width) {
+                if matches!(entry[0], Value::Node(target) if !table.contains_key(&target)) {
+                    assert!(is_dead(entry[0], &live), "a live object was freed");
+                    entry.fill(Value::Immediate(cleared));
+                }
+            }
+        }
     }
 
     fn compare_graphs(&self) -> BTreeMap<u32, Object> {
@@ -321,7 +348,7 @@ fn is_dead(value: Value, live: &BTreeSet<u32>) -> bool {
 const QUEUES: usize = 3;
 const ROOTS: usize = 64;
 
-fn simulate(seed: u64) {
+fn simulate(seed: u64, marks_in_steps: bool) {
     let mut simulation = Simulation {
         world: World::checked(),
         random: seed.wrapping_mul(0x9e37_79b9_7f4a_7c15),
@@ -338,6 +365,11 @@ fn simulate(seed: u64) {
         match simulation.below(1000) {
             0 => simulation.collect(Collection::Major),
             1..=4 => simulation.collect(Collection::Minor),
+            5 if marks_in_steps => simulation.collect(Collection::Finishing),
+            6..=9 if marks_in_steps => {
+                let step = 1 << simulation.below(18);
+                simulation.world.heap.start_marking(step);
+            }
             5..25 => simulation.shrink(),
             25..40 => simulation.reverse(),
             40..60 => {
@@ -370,6 +402,14 @@ fn simulate(seed: u64) {
 fn the_heap_agrees_with_a_plain_graph() {
     for seed in 1..=6 {
         println!("seed {seed}");
-        simulate(seed);
+        simulate(seed, false);
+    }
+}
+
+#[test]
+fn marking_in_steps_loses_nothing() {
+    for seed in 1..=8 {
+        println!("seed {seed}");
+        simulate(seed, true);
     }
 }

@@ -132,13 +132,17 @@ impl Builder<'_> {
         let base = self.tagged(base);
         let is_tagged = access.memory == MemoryType::Tagged;
         let stored = if is_tagged { self.tagged(value) } else { value };
+        let constant = match self.graph.as_constant(stored) {
+            Some(Constant::Tagged(constant)) => Some(constant),
+            _ => None,
+        };
         let barrier = if !is_tagged
-            || matches!(self.graph.as_constant(stored), Some(Constant::Tagged(_)))
-            || self.is(
-                stored,
-                Type::SMI | Type::ODDBALL | Type::HOLE | Type::SYMBOL,
-            ) {
+            || constant.is_some_and(Tagged::is_immortal)
+            || self.is(stored, Type::SMI | Type::ODDBALL | Type::HOLE)
+        {
             Barrier::None
+        } else if constant.is_some() {
+            Barrier::Old
         } else if self.may_be(stored, Type::SMI) {
             Barrier::Full
         } else {

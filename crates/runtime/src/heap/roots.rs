@@ -94,7 +94,8 @@ impl Isolate {
         let started = self
             .is_observed()
             .then(|| (Instant::now(), self.heap_statistics()));
-        if collection == Collection::Major {
+        let is_major = collection != Collection::Minor;
+        if is_major {
             self.set_root(Root::EvalCache, Value::ZERO);
             self.set_root(Root::MergeCache, Value::ZERO);
         }
@@ -109,7 +110,11 @@ impl Isolate {
         self.add_external_bytes(table_bytes);
         if let Some((started, before)) = started {
             self.emit(|| Event::Collected {
-                collection,
+                collection: if is_major {
+                    Collection::Major
+                } else {
+                    collection
+                },
                 took: started.elapsed(),
                 before,
                 after: self.heap_statistics(),
@@ -123,12 +128,7 @@ impl Isolate {
             let chances = self.roots.chances.get().wrapping_add(1);
             self.roots.chances.set(chances);
             if chances.is_multiple_of(interval) {
-                let is_major = (chances / interval).is_multiple_of(8);
-                self.collect(if is_major {
-                    Collection::Major
-                } else {
-                    Collection::Minor
-                });
+                self.collect_for_stress(chances / interval);
             }
         }
         while let Some(collection) = self.heap.requested_collection() {
@@ -138,6 +138,19 @@ impl Isolate {
             }
         }
         Ok(())
+    }
+
+    /// Every eighth collection is a major one, and every other of those is marked in steps.
+    fn collect_for_stress(&mut self, turn: u32) {
+        if turn % 16 == 1 {
+            let steps = 1 + turn as usize / 16 % 6;
+            (self.heap).start_marking(self.heap_statistics().old_bytes / steps);
+        }
+        self.collect(match turn % 16 {
+            0 => Collection::Major,
+            8 => Collection::Finishing,
+            _ => Collection::Minor,
+        });
     }
 
     pub fn heap_statistics(&self) -> upshift_gc::Statistics {

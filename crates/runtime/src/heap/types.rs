@@ -115,6 +115,17 @@ pub(crate) fn write<T: Field>(object: impl Into<Value>, offset: i32, value: T) {
     unsafe { value.store(object.into().address() + offset as usize) }
 }
 
+/// Writes a value that is never young, such as a shape or a name.
+#[inline(always)]
+pub(crate) fn write_old(object: impl Into<Value>, offset: i32, word: u32) {
+    let address = object.into().address() + offset as usize;
+    // SAFETY: as in `read`.
+    unsafe {
+        word.store(address);
+        upshift_gc::write_barrier_for_old(address, word);
+    }
+}
+
 macro_rules! accessors {
     // The length of a tail gives the object's size, so only the allocator sets it.
     ($owner:ident length Smi) => {
@@ -271,7 +282,7 @@ impl Object {
     /// Shapes are old, so this needs no barrier.
     #[inline(always)]
     pub(crate) fn set_shape(self, shape: Shape) {
-        write(self, layout::SHAPE, shape.0.tagged().0);
+        write_old(self, layout::SHAPE, shape.0.tagged().0);
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@
 use upshift_abi::{Details, cage, layout};
 use upshift_gc::Generation;
 
-use crate::heap::types::{Layout, read, write};
+use crate::heap::types::{Layout, read, write, write_old};
 use crate::{Dictionary, ElementDictionary, Isolate, JsResult, Value};
 
 const MIN_CAPACITY: u32 = 4;
@@ -43,6 +43,11 @@ pub trait Table: Layout {
     #[inline(always)]
     fn key_at(self, entry: Entry) -> u32 {
         read(self, offset(self, entry))
+    }
+
+    #[inline(always)]
+    fn set_key_at(self, entry: Entry, key: u32) {
+        write(self, offset(self, entry), key);
     }
 
     #[inline(always)]
@@ -107,7 +112,7 @@ pub trait Table: Layout {
         while self.key_at(next) != 0 {
             let from_home = next.0.wrapping_sub(home(self, self.key_at(next))) & mask;
             if from_home >= next.0.wrapping_sub(gap.0) & mask {
-                write(self, offset(self, gap), self.key_at(next));
+                self.set_key_at(gap, self.key_at(next));
                 self.set_at(gap, self.value_at(next), self.details_at(next));
                 gap = next;
             }
@@ -125,7 +130,14 @@ pub trait Table: Layout {
     }
 }
 
-impl Table for Dictionary {}
+impl Table for Dictionary {
+    /// These keys are names, and so references.
+    #[inline(always)]
+    fn set_key_at(self, entry: Entry, key: u32) {
+        write_old(self, offset(self, entry), key);
+    }
+}
+
 impl Table for ElementDictionary {}
 
 #[inline(always)]
@@ -152,7 +164,7 @@ fn probe(table: impl Table, key: u32) -> Entry {
 #[inline]
 fn place(table: impl Table, key: u32, value: Value, details: Details) {
     let entry = probe(table, key);
-    write(table, offset(table, entry), key);
+    table.set_key_at(entry, key);
     table.set_at(entry, value, details);
 }
 

@@ -68,7 +68,7 @@ fn follow_group(assembler: &mut Assembler, node: Node, result: Value) {
 }
 
 fn remove_barrier(assembler: &mut Assembler, node: Node) -> Option<Value> {
-    let Op::Store(access, Barrier::Pointer | Barrier::Full) = node.op else {
+    let Op::Store(access, Barrier::Old | Barrier::Pointer | Barrier::Full) = node.op else {
         return None;
     };
     let is_young = assembler.allocations.young.contains(&node.inputs[0]);
