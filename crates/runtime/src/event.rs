@@ -2,6 +2,7 @@
 //! cost one test.
 
 use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -238,7 +239,16 @@ impl Isolate {
     #[inline]
     pub(crate) fn emit<'a>(&self, event: impl FnOnce() -> Event<'a>) {
         if let Some(sink) = &self.event_sink {
-            sink(&event());
+            self.deliver(sink, &event());
+        }
+    }
+
+    /// Events come from the middle of steps that must finish, such as a deoptimisation. So a panic in
+    /// the sink only starts a termination.
+    #[cold]
+    fn deliver(&self, sink: &EventSink, event: &Event) {
+        if let Err(payload) = catch_unwind(AssertUnwindSafe(|| sink(event))) {
+            _ = self.host_panicked(payload);
         }
     }
 

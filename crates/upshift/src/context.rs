@@ -64,9 +64,8 @@ impl Context {
 
     #[cold]
     fn poison(&self, payload: Box<dyn Any + Send>) -> Error {
-        let termination = Termination::Panicked(runtime::panic_message(&*payload));
-        _ = self.raw().terminate(termination.clone());
-        termination.into()
+        _ = self.raw().poison(payload);
+        self.raw().termination().expect("it is poisoned").into()
     }
 
     /// Runs the host's code from within the engine, and throws its error. A panic stops the script.
@@ -76,10 +75,8 @@ impl Context {
         run: impl FnOnce(&mut Self) -> JsResult<T>,
     ) -> JsResult<T> {
         self.raw().check_termination()?;
-        let result = catch_unwind(AssertUnwindSafe(|| run(self))).unwrap_or_else(|payload| {
-            let message = runtime::panic_message(&*payload);
-            Err(self.raw().terminate(Termination::HostPanicked(message)))
-        });
+        let result = catch_unwind(AssertUnwindSafe(|| run(self)))
+            .unwrap_or_else(|payload| Err(self.raw().host_panicked(payload)));
         // The host may have dropped an error that nothing is allowed to catch.
         self.raw().check_termination()?;
         result

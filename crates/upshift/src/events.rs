@@ -48,7 +48,9 @@ impl fmt::Display for Event {
 
 impl Isolate {
     /// Calls `listener` with each event from now on, in place of any earlier listener. Origins are
-    /// known only for what scripts do afterwards. Scripts run somewhat slower meanwhile.
+    /// known only for what scripts do afterwards. Scripts run somewhat slower meanwhile. If the
+    /// listener panics, the running call or else the next fails with
+    /// [`ErrorKind::Panic`](crate::ErrorKind::Panic).
     ///
     /// ```
     /// let mut js = upshift::Isolate::new()?;

@@ -19,7 +19,7 @@ use self::{
 };
 use crate::cache::Slot;
 use crate::heap::types::Field;
-use crate::{Isolate, JsResult, Termination, Value};
+use crate::{Isolate, JsResult, Value};
 
 /// Values on the stack at falling addresses.
 #[derive(Clone, Copy)]
@@ -88,8 +88,15 @@ impl Returned for JsResult<Value> {
 
 /// A panic must not unwind through generated frames. It poisons the isolate instead.
 #[cold]
-fn poison(isolate: &Isolate, payload: Box<dyn std::any::Any + Send>) -> u64 {
-    _ = isolate.terminate(Termination::Panicked(crate::panic_message(&*payload)));
+fn poison(isolate: &Isolate, entry: Entry, payload: Box<dyn std::any::Any + Send>) -> u64 {
+    _ = isolate.poison(payload);
+    match entry {
+        // Their stubs go on to `Stub::Resume`, which would jump to where it last did.
+        Entry::Unwind | Entry::DeoptimizeEager | Entry::DeoptimizeLazy => isolate.unwind(),
+        // Its callers can't throw, and would write past the end of the old array.
+        Entry::GrowProperties => std::process::abort(),
+        _ => {}
+    }
     Value::EXCEPTION.bits()
 }
 
@@ -98,7 +105,7 @@ macro_rules! wrappers {
         fn install_wrappers(isolate: &Isolate) {$({
             extern "C" fn wrapper(isolate: &mut Isolate, $($parameter: u64),*) -> u64 {
                 let result = catch_unwind(AssertUnwindSafe(|| self::$function(isolate, $(argument!($parameter, $type)),*).word(isolate)));
-                result.unwrap_or_else(|payload| poison(isolate, payload))
+                result.unwrap_or_else(|payload| poison(isolate, Entry::$name, payload))
             }
             isolate.set_cage_word(Entry::$name.offset(), wrapper as *const () as usize);
         })*}

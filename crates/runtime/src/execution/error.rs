@@ -1,6 +1,8 @@
 //! Exceptions, error objects and termination.
 
+use std::any::Any;
 use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use upshift_abi::layout::site_flags;
@@ -30,11 +32,15 @@ pub enum Termination {
     Panicked(String),
 }
 
-/// The text of a panic.
-pub fn panic_message(payload: &(dyn std::any::Any + Send)) -> String {
+/// The text of a panic. The payload may be the host's, so dropping it may panic too; this never does.
+pub fn panic_message(payload: Box<dyn Any + Send>) -> String {
     let formatted = payload.downcast_ref::<String>().map(String::as_str);
     let text = formatted.or(payload.downcast_ref::<&str>().copied());
-    text.unwrap_or("a panic").into()
+    let message = text.unwrap_or("a panic").into();
+    if let Err(further) = catch_unwind(AssertUnwindSafe(|| drop(payload))) {
+        std::mem::forget(further);
+    }
+    message
 }
 
 /// Where the pending exception was thrown, in `Root::ThrowScript`.
@@ -147,6 +153,26 @@ impl Isolate {
         Thrown(())
     }
 
+    /// For a panic in the engine. It takes the place of any other termination, from which the host
+    /// could recover.
+    #[cold]
+    pub fn poison(&self, payload: Box<dyn Any + Send>) -> Thrown {
+        let message = panic_message(payload);
+        self.take_termination();
+        self.terminate(Termination::Panicked(message))
+    }
+
+    /// Whether a panic may have left objects half made.
+    pub(crate) fn is_poisoned(&self) -> bool {
+        matches!(*self.termination.borrow(), Some(Termination::Panicked(_)))
+    }
+
+    /// For a panic in the host's code.
+    #[cold]
+    pub fn host_panicked(&self, payload: Box<dyn Any + Send>) -> Thrown {
+        self.terminate(Termination::HostPanicked(panic_message(payload)))
+    }
+
     #[inline]
     pub fn is_terminating(&self) -> bool {
         self.termination.borrow().is_some()
@@ -164,11 +190,9 @@ impl Isolate {
 
     /// Lets scripts run again, unless the cause was a panic.
     pub fn take_termination(&self) -> Option<Termination> {
-        let mut termination = self.termination.borrow_mut();
-        if matches!(*termination, Some(Termination::Panicked(_))) {
-            termination.clone()
-        } else {
-            termination.take()
+        match self.is_poisoned() {
+            true => self.termination(),
+            false => self.termination.take(),
         }
     }
 

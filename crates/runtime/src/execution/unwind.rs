@@ -57,8 +57,8 @@ impl Isolate {
                     Value::EXCEPTION,
                 );
             }
-            if let Some(site) = frame.site()
-                && !self.is_terminating()
+            if !self.is_terminating()
+                && let Some(site) = frame.site()
                 && self.enter_handler(frame, site)
             {
                 self.forget_redirections_below(frame.pointer);
@@ -68,8 +68,10 @@ impl Isolate {
         unreachable!("every stack of generated frames starts with an entry frame");
     }
 
+    /// After a panic the frames' functions can't be read: it may have stopped a collection halfway.
     fn note_throw_position(&self) {
         if self.throw_position.get() == ThrowPosition::Pending
+            && !self.is_poisoned()
             && let Some((script, position)) = self.running_position()
         {
             self.set_root(Root::ThrowScript, script);

@@ -7,7 +7,7 @@ use upshift_gc::{Collection, Liveness, Roots, Tracer};
 
 use super::Value;
 use super::handles::Handles;
-use crate::{Event, Isolate, JsResult, Termination};
+use crate::{Event, Isolate, JsResult, Termination, Thrown};
 
 /// The values that an isolate holds directly. Each starts as Smi 0.
 #[derive(Clone, Copy, Debug)]
@@ -88,7 +88,24 @@ impl Isolate {
         value
     }
 
+    /// None outside a call into the engine. Panics if the host has switched stacks within that call,
+    /// since no one range then holds the roots.
+    fn scanned_stack_end(&self) -> Option<usize> {
+        let end = Some(self.stack_end.get()).filter(|&end| end != 0)?;
+        let (here, thread) = ((&raw const end).addr(), upshift_os::stack_bounds());
+        assert!(
+            here < end && thread.contains(&here) == thread.contains(&end),
+            "the host switched stacks within a call into the isolate"
+        );
+        Some(end)
+    }
+
+    /// Does nothing in a poisoned isolate.
     pub fn collect(&mut self, collection: Collection) {
+        if self.is_poisoned() {
+            return;
+        }
+        let stack_end = self.scanned_stack_end();
         self.report_samples();
         let _activity = self.doing(crate::diagnosis::Activity::Collecting);
         let started = self
@@ -99,8 +116,8 @@ impl Isolate {
             self.set_root(Root::EvalCache, Value::ZERO);
             self.set_root(Root::MergeCache, Value::ZERO);
         }
-        let stack_end = (self.stack_end.get() != 0).then(|| self.stack_end.get());
-        // SAFETY: `&mut self` shows that no heap bytes are borrowed and no object is half made.
+        // SAFETY: `&mut self` shows that no heap bytes are borrowed, and only a panic leaves an object
+        // half made. The end is that of the stack which this runs on.
         unsafe {
             self.heap
                 .collect(collection, stack_end, &mut IsolateRoots(self))
@@ -124,6 +141,9 @@ impl Isolate {
 
     /// Runs the collections that allocation has asked for.
     pub(crate) fn collect_if_due(&mut self) -> JsResult<()> {
+        if self.is_poisoned() {
+            return Err(Thrown(()));
+        }
         if let Some(interval) = self.options.gc_interval {
             let chances = self.roots.chances.get().wrapping_add(1);
             self.roots.chances.set(chances);

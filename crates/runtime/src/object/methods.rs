@@ -662,12 +662,14 @@ impl Object {
             indices.sort_unstable();
             indices.dedup();
         }
-        // The object keeps these names alive, and no script runs meanwhile.
         let names = self.named_properties(isolate);
         let mut keys = List::with_capacity(
             isolate,
             implicit.saturating_add((indices.len() + names.len()) as u32),
         )?;
+        // Only the object has kept the names alive, and nothing else need have it: it may be the
+        // target of a proxy that was just revoked. From here on nothing collects.
+        std::hint::black_box(self);
         for index in (0..implicit).chain(indices) {
             isolate.check_termination()?;
             keys.push(isolate, Value::integer(isolate, index))?;

@@ -12,6 +12,7 @@ mod promises;
 mod scripts;
 #[cfg(feature = "serde")]
 mod serde;
+mod soundness;
 mod stack;
 mod values;
 
