@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use sourcemap::{DecodedMap, SourceMapRef};
-use upshift_runtime::{Place, Span, Units};
+use upshift_runtime::{Place, Span, Units, ends_line};
 use url::Url;
 
 /// The most code units to quote on each side of a place.
@@ -94,7 +94,7 @@ fn load_map(name: &str, span: &Span) -> Option<Map> {
 }
 
 fn excerpt(text: Units, position: usize) -> [String; 2] {
-    let on_the_line = |unit: &u16| !matches!(unit, 0x0a | 0x0d | 0x2028 | 0x2029);
+    let on_the_line = |unit: &u16| !ends_line(*unit);
     let position = position.min(text.len());
     let before = text.slice(0..position).iter().rev().take(MOST_UNITS);
     let start = position - before.take_while(on_the_line).count();

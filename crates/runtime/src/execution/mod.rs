@@ -24,5 +24,5 @@ pub(crate) use error::ThrowPosition;
 pub use error::{CapturedFrame, FrameKind, JsResult, Termination, Thrown, panic_message};
 pub use frames::Activation;
 pub use iterate::{IterationKind, IteratorRecord};
-pub use script::{Location, ScriptData, ScriptKind};
+pub use script::{Location, ScriptData, ScriptKind, ends_line};
 pub use watchdog::Signals;

@@ -31,7 +31,7 @@ pub struct Location {
     pub column: u32,
 }
 
-pub(crate) fn ends_line(unit: u16) -> bool {
+pub fn ends_line(unit: u16) -> bool {
     matches!(unit, 0x0a | 0x0d | 0x2028 | 0x2029)
 }
 
