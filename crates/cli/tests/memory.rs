@@ -46,20 +46,20 @@ fn can_deny_executable_memory() -> bool {
 }
 
 fn a_refusal_leaves_the_interpreter_and_is_told_once() {
-    let mut command = upshift();
-    // SAFETY: it makes one system call, and allocates nothing.
-    unsafe { command.pre_exec(deny_executable_memory) };
-    let output = command
-        .args(["--eager-tiers", "-p", PROGRAM])
-        .output()
-        .unwrap();
-    assert_eq!(text(&output.stdout), "4000 []\n");
-    let warning = text(&output.stderr);
-    assert!(
-        warning.contains("interpreter") && warning.lines().count() == 1,
-        "{warning}"
-    );
-    assert!(output.status.success());
+    // In the second run, only regular expressions ask.
+    for flag in ["--eager-tiers", "--max-opt=0"] {
+        let mut command = upshift();
+        // SAFETY: it makes one system call, and allocates nothing.
+        unsafe { command.pre_exec(deny_executable_memory) };
+        let output = command.args([flag, "-p", PROGRAM]).output().unwrap();
+        assert_eq!(text(&output.stdout), "4000 []\n");
+        let warning = text(&output.stderr);
+        assert!(
+            warning.contains("interpreter") && warning.lines().count() == 1,
+            "{flag}: {warning}"
+        );
+        assert!(output.status.success());
+    }
 }
 
 pub fn trials() -> [Trial; 2] {

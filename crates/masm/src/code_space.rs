@@ -24,6 +24,8 @@ const DEFAULT_CAPACITY: usize = 512 << 20;
 pub struct CodeSpace {
     capacity: usize,
     region: Option<Arc<Region>>,
+    /// Is told why the first installation that fails does so.
+    pub on_refusal: Option<fn(&io::Error)>,
 }
 
 /// Code in a [`CodeSpace`]. Dropping it frees its range, so it must outlive every frame running it.
@@ -114,6 +116,7 @@ impl CodeSpace {
         Self {
             capacity,
             region: None,
+            on_refusal: None,
         }
     }
 
@@ -139,6 +142,14 @@ impl CodeSpace {
     /// Installs all the pieces or none, and returns them in order. Each is freed on its own.
     pub fn install_batch(&mut self, batch: &[impl AsRef<[u8]>]) -> io::Result<Vec<InstalledCode>> {
         let batch: Vec<&[u8]> = batch.iter().map(AsRef::as_ref).collect();
+        self.place(&batch).inspect_err(|error| {
+            if let Some(tell) = self.on_refusal.take() {
+                tell(error);
+            }
+        })
+    }
+
+    fn place(&mut self, batch: &[&[u8]]) -> io::Result<Vec<InstalledCode>> {
         if batch.is_empty() {
             return Ok(Vec::new());
         }
@@ -152,7 +163,7 @@ impl CodeSpace {
         // From here on, an early return drops these, which frees the range again.
         let mut installed = Vec::with_capacity(batch.len());
         let mut address = region.memory.start() + start;
-        for code in &batch {
+        for code in batch {
             installed.push(InstalledCode {
                 region: region.clone(),
                 address,

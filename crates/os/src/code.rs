@@ -7,23 +7,28 @@ use crate::{Reservation, page_size, system};
 
 /// A range of address space for code, unmapped on drop.
 #[derive(Debug)]
-pub struct CodeMemory(Reservation);
+pub struct CodeMemory {
+    /// It may be larger than was asked for.
+    reservation: Reservation,
+    size: usize,
+}
 
 impl CodeMemory {
     /// Reserves `size` bytes, a whole number of pages.
     pub fn new(size: usize) -> io::Result<Self> {
-        system::reserve_code(size).map(Self)
+        system::reserve_code(size).map(|reservation| Self { reservation, size })
     }
 
     pub fn start(&self) -> usize {
-        self.0.start() as usize
+        self.reservation.start() as usize
     }
 
     pub fn size(&self) -> usize {
-        self.0.size()
+        self.size
     }
 
-    /// Lets `fill` write a range of offsets, and makes that ready to run.
+    /// Lets `fill` write a range of offsets, and makes that ready to run. If the system refuses, the
+    /// code that is there already can still run.
     ///
     /// # Safety
     ///
@@ -35,19 +40,20 @@ impl CodeMemory {
     ) -> io::Result<()> {
         let page = page_size();
         let pages = range.start / page * page..range.end.next_multiple_of(page);
-        system::set_code_writable(&self.0, pages.clone(), true)?;
+        system::set_code_writable(&self.reservation, pages.clone(), true)?;
         // SAFETY: the pages are ours and writable, and the caller vouches for the rest.
-        let bytes =
-            unsafe { std::slice::from_raw_parts_mut(self.0.start().add(range.start), range.len()) };
+        let bytes = unsafe {
+            std::slice::from_raw_parts_mut(self.reservation.start().add(range.start), range.len())
+        };
         fill(bytes);
-        system::set_code_writable(&self.0, pages, false)?;
+        system::set_code_writable(&self.reservation, pages, false)?;
         system::flush_instruction_cache(bytes);
         Ok(())
     }
 
     /// Lets the system take back some whole pages. A refusal only leaves them resident.
     pub fn release(&self, pages: Range<usize>) {
-        _ = self.0.advise(pages, system::UNNEEDED);
+        _ = self.reservation.advise(pages, system::UNNEEDED);
     }
 }
 

@@ -57,15 +57,21 @@ impl Reservation {
     pub fn aligned(size: usize, offset: usize, alignment: usize) -> io::Result<Self> {
         let mut whole = Self::new(size + alignment)?;
         let start = (whole.start + offset).next_multiple_of(alignment) - offset;
-        let end = whole.start + whole.size;
-        for unused in [whole.start..start, start + size..end] {
-            if !unused.is_empty() {
-                // SAFETY: the range lies in the fresh mapping, and nothing points into it.
-                check(unsafe { libc::munmap(unused.start as *mut _, unused.len()) })?;
-            }
-        }
-        (whole.start, whole.size) = (start, size);
+        // Trimming fails if the process is out of mappings. What is gone by then may be another
+        // thread's already, so it must not be unmapped again.
+        whole.unmap(0..start - whole.start)?;
+        (whole.start, whole.size) = (start, whole.start + whole.size - start);
+        whole.unmap(size..whole.size)?;
+        whole.size = size;
         Ok(whole)
+    }
+
+    fn unmap(&self, range: Range<usize>) -> io::Result<()> {
+        if range.is_empty() {
+            return Ok(());
+        }
+        // SAFETY: the range is ours, and the caller takes it out of the reservation.
+        check(unsafe { libc::munmap(self.address(&range), range.len()) })
     }
 
     pub fn start(&self) -> *mut u8 {

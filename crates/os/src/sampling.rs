@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::io;
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::thread::JoinHandle;
@@ -33,6 +34,7 @@ type Look = dyn Fn(Interrupted, &mut dyn FnMut(usize)) + Send + Sync;
 
 struct Shared {
     look: Box<Look>,
+    stack: Range<usize>,
     words: [AtomicUsize; MOST_WORDS],
     length: AtomicUsize,
     busy_nanoseconds: AtomicU64,
@@ -64,6 +66,7 @@ impl Sampler {
         install_handler()?;
         let shared = Arc::new(Shared {
             look,
+            stack: crate::stack_bounds(),
             words: [const { AtomicUsize::new(0) }; MOST_WORDS],
             length: AtomicUsize::new(0),
             busy_nanoseconds: AtomicU64::new(thread_time()),
@@ -156,6 +159,10 @@ extern "C" fn handle(_: libc::c_int, _: *mut libc::siginfo_t, context: *mut libc
     // SAFETY: the system passes the interrupted thread's `ucontext_t`.
     let [program_counter, frame_pointer, stack_pointer, link_register] =
         unsafe { registers(&*context.cast()) };
+    // On another handler's stack, or a coroutine's, nothing tells which words can be read.
+    if !shared.stack.contains(&stack_pointer) {
+        return shared.length.store(0, SeqCst);
+    }
     let now = thread_time();
     let busy = Duration::from_nanos(now.saturating_sub(shared.busy_nanoseconds.swap(now, SeqCst)));
     let mut length = 0;

@@ -161,6 +161,7 @@ impl OwnedIsolate {
             ..Default::default()
         })?;
         let place = (heap.base() + cage::ISOLATE as usize) as *mut Isolate;
+        let tiering = Tiering::new(&options.tiers);
         let isolate = Isolate {
             options,
             library,
@@ -168,7 +169,7 @@ impl OwnedIsolate {
             roots: RootSet::default(),
             strings: RefCell::default(),
             dependencies: RefCell::default(),
-            tiering: Tiering::default(),
+            tiering,
             stack_end: Cell::new(0),
             termination: RefCell::new(None),
             timekeeping: Default::default(),

@@ -64,6 +64,9 @@ impl Options {
 
     /// The most bytes of the calling thread's stack to use, which is just under 1 MiB by default.
     /// Less is used if the thread has less. Past it a script gets a `RangeError`.
+    ///
+    /// The size of a coroutine's own stack is not known, so there the default is 128 KiB, and this
+    /// number must leave 64 KiB to spare.
     pub fn stack_size(mut self, bytes: usize) -> Self {
         self.runtime.stack_size = Some(bytes);
         self
@@ -105,6 +108,7 @@ impl Options {
     }
 
     /// Whether to compile hot code to machine code. Without that, no executable memory is mapped.
+    /// If the system refuses such memory, scripts are interpreted, with one warning through `log`.
     pub fn jit(mut self, is_enabled: bool) -> Self {
         let tiers = &mut self.runtime.tiers;
         tiers.jitless = !is_enabled;
@@ -138,7 +142,10 @@ impl Isolate {
 
     /// An isolate with these options. Fails if one is invalid, or the system refuses the address
     /// space.
-    pub fn with_options(options: Options) -> Result<Self> {
+    pub fn with_options(mut options: Options) -> Result<Self> {
+        options.runtime.tiers.on_refusal.get_or_insert(|error| {
+            log::warn!("no executable memory ({error}); new code stays in the interpreter");
+        });
         let isolate = crate::internal::new_isolate(options.runtime).map_err(|error| {
             Error::new(format!(
                 "cannot reserve address space for the heap: {error}"

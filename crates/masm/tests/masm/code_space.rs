@@ -36,6 +36,15 @@ fn refusals_are_errors() {
 }
 
 #[test]
+fn only_the_first_refusal_is_told() {
+    thread_local!(static TOLD: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
+    let mut space = CodeSpace::with_capacity(0);
+    space.on_refusal = Some(|_| TOLD.set(TOLD.get() + 1));
+    assert!(space.install(&[0]).is_err() && space.install(&[0]).is_err());
+    assert_eq!(TOLD.get(), 1);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn installed_code_is_not_writable() {
     let code = CodeSpace::new().install(&[0]).unwrap();

@@ -8,6 +8,8 @@ use crate::{Isolate, JsResult, Thrown};
 
 /// As much as V8 uses, so that programs recurse about as deep.
 const DEFAULT_STACK_SIZE: usize = 984 << 10;
+/// For a stack whose end is not known, such as a coroutine's.
+const DEFAULT_FOREIGN_STACK_SIZE: usize = 128 << 10;
 /// What Rust code may use beyond the limit, between two checks and to make the RangeError.
 const STACK_HEADROOM: usize = 64 << 10;
 
@@ -32,10 +34,13 @@ impl Isolate {
         // The isolate may have come from another thread, with code that was written there.
         upshift_os::refetch_instructions();
         let here = stack_pointer();
-        let size = self.options.stack_size.unwrap_or(DEFAULT_STACK_SIZE);
-        let limit = here
-            .saturating_sub(size)
-            .max(upshift_os::stack_bounds().start + STACK_HEADROOM);
+        let bounds = upshift_os::stack_bounds();
+        let (default_size, lowest) = match bounds.contains(&here) {
+            true => (DEFAULT_STACK_SIZE, bounds.start + STACK_HEADROOM),
+            false => (DEFAULT_FOREIGN_STACK_SIZE, 0),
+        };
+        let size = self.options.stack_size.unwrap_or(default_size);
+        let limit = here.saturating_sub(size).max(lowest);
         self.stack_end.set(here.next_multiple_of(8));
         self.set_cage_word(cage::STACK_LIMIT, limit);
         self.heap.limit_word().fetch_max(limit, Ordering::Relaxed);

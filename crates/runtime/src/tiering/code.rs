@@ -80,11 +80,8 @@ impl Isolate {
     /// Gives nothing if the system refuses, and then no more is compiled.
     pub(super) fn install(&self, pieces: &[impl AsRef<[u8]>]) -> Vec<InstalledCode> {
         let installed = self.tiering.space.borrow_mut().install_batch(pieces);
-        if let Err(error) = &installed
-            && !self.tiering.is_refused.replace(true)
-            && let Some(tell) = self.options.tiers.on_refusal
-        {
-            tell(error);
+        if installed.is_err() {
+            self.tiering.is_refused.set(true);
         }
         installed.unwrap_or_default()
     }

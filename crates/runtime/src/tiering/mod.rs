@@ -84,6 +84,14 @@ pub(crate) struct Tiering {
     rebuilt: RefCell<Vec<u64>>,
 }
 
+impl Tiering {
+    pub fn new(options: &TierOptions) -> Self {
+        let mut tiering = Self::default();
+        tiering.space.get_mut().on_refusal = options.on_refusal;
+        tiering
+    }
+}
+
 /// A function's part.
 #[derive(Default)]
 pub(crate) struct FunctionTiers {
