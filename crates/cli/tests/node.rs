@@ -181,6 +181,15 @@ fn flags_prepare_the_program() {
     );
 }
 
+fn the_link_to_the_main_module_is_always_followed() {
+    let folder = tempfile::tempdir().unwrap();
+    let [real, link] = ["real.js", "link.js"].map(|name| folder.path().join(name));
+    std::fs::write(&real, "console.log(__filename.slice(-7))").unwrap();
+    std::os::unix::fs::symlink(&real, &link).unwrap();
+    let ran = run(&["--preserve-symlinks", link.to_str().unwrap()]);
+    assert_eq!(ran.out, "real.js\n");
+}
+
 fn a_missing_module_throws_when_it_is_used() {
     let ran = run(&[
         "-e",
@@ -243,6 +252,7 @@ pub fn all() -> Vec<Trial> {
         stacks_go_through_source_maps,
         typescript_is_refused_with_its_place,
         flags_prepare_the_program,
+        the_link_to_the_main_module_is_always_followed,
         a_missing_module_throws_when_it_is_used,
         every_module_and_global_loads,
         temporal_objects_show_their_values_in_the_local_zone,

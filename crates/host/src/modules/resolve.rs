@@ -1,10 +1,13 @@
 //! Node's search for a file, with `node_modules`, `exports` and `imports`, by `oxc_resolver`.
+//!
+//! That follows bundlers where they differ from Node, so some requests are reworded for it. The
+//! callers deal with builtin modules.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use oxc_resolver::{ResolveError, ResolveOptions, Resolver};
+use oxc_resolver::{PathUtil, Resolution, ResolveError, ResolveOptions, Resolver};
 use upshift::Context;
 
 use crate::Program;
@@ -29,7 +32,6 @@ fn options(program: &Program, (is_import, extensions, modules): Rules) -> Resolv
         extensions,
         modules,
         fully_specified: is_import,
-        builtin_modules: true,
         node_path: false,
         symlinks: given("preserve-symlinks").next().is_none(),
         ..ResolveOptions::default()
@@ -47,20 +49,42 @@ pub fn resolve(js: &mut Context, folder: String, specifier: String, rules: Rules
         resolvers.insert(rules.clone(), resolver);
     }
     let resolver = &resolvers[&rules];
-    let found = resolver.resolve(&folder, &specifier).or_else(|error| {
-        // The cache remembers what is absent too, and the program may have written it since.
-        if !matches!(error, ResolveError::Builtin { .. }) {
+    let (start, request) = match rules.0 {
+        true => (folder.into(), specifier.clone()),
+        false => reword_for_require(&folder, &specifier),
+    };
+    // The cache remembers what is there and what is not, and the program may have changed that since.
+    let found = match resolver.resolve(&start, &request) {
+        Ok(found) if found.path().is_file() => Ok(found),
+        _ => {
             resolver.clear_cache();
+            resolver.resolve(&start, &request)
         }
-        resolver.resolve(&folder, &specifier)
-    });
+    };
+    let is_url = |found: &Resolution| {
+        specifier.starts_with("file://") || found.query().or(found.fragment()).is_some()
+    };
     match found {
-        // A query is part of a URL, and means nothing to `require`.
-        Ok(found) if !rules.0 && found.query().or(found.fragment()).is_some() => {
-            describe(ResolveError::NotFound(specifier))
-        }
+        // URLs mean nothing to `require`.
+        Ok(found) if !rules.0 && is_url(&found) => describe(ResolveError::NotFound(specifier)),
         Ok(found) => (text(found.path()), None),
         Err(error) => describe(error),
+    }
+}
+
+/// The resolver would take a `?` in a path for the start of a query, and try `lib.js` for `lib/.`.
+/// So a path is given as the place to start from, and a folder is marked with a slash.
+fn reword_for_require(folder: &str, specifier: &str) -> (PathBuf, String) {
+    let is_no_name = |part: Option<&str>| matches!(part, Some("" | "." | ".."));
+    let is_path = is_no_name(specifier.split('/').next());
+    let is_folder = is_no_name(specifier.rsplit('/').next());
+    if is_path {
+        let here = if is_folder { "./" } else { "./." };
+        (Path::new(folder).join(specifier).normalize(), here.into())
+    } else if is_folder && !specifier.ends_with('/') {
+        (folder.into(), format!("{specifier}/"))
+    } else {
+        (folder.into(), specifier.into())
     }
 }
 
@@ -71,7 +95,6 @@ fn text(path: &Path) -> String {
 fn describe(error: ResolveError) -> Answer {
     use ResolveError::*;
     let (code, subject, file) = match error {
-        Builtin { resolved, .. } => return (resolved, None),
         PackagePathNotExported {
             subpath,
             package_json_path: file,
@@ -84,7 +107,8 @@ fn describe(error: ResolveError) -> Answer {
         InvalidPackageConfig(file)
         | InvalidPackageConfigDefault(file)
         | InvalidPackageConfigDirectory(file) => ("ERR_INVALID_PACKAGE_CONFIG", "".into(), file),
-        other => ("MODULE_NOT_FOUND", other.to_string(), "".into()),
+        NotFound(name) => ("MODULE_NOT_FOUND", name, "".into()),
+        _ => ("MODULE_NOT_FOUND", "".into(), "".into()),
     };
     (code.into(), Some((subject, text(&file))))
 }

@@ -48,12 +48,7 @@ const isRelative = (request) =>
 
 function search(folder, request, packageFolders = IN_NODE_MODULES) {
   const rules = [false, Object.keys(Module._extensions), packageFolders];
-  // The resolver would take a `?` or a `#` in the name of a folder for the start of a query.
-  const isAbsolute = request[0] === '/';
-  const split = isAbsolute ? request.lastIndexOf('/') : 0;
-  const answer = isAbsolute
-    ? modules.resolve(request.slice(0, split) || '/', `.${request.slice(split)}`, rules)
-    : modules.resolve(folder, request, rules);
+  const answer = modules.resolve(folder, request, rules);
   if (!answer[1]) return answer[0];
   if (answer[0] === 'MODULE_NOT_FOUND') return false;
   throw require('internal/modules/failure')(answer[0], answer[1]);
@@ -125,6 +120,10 @@ Object.assign(Module, {
     }
     const own = parent?.filename ? folderOf(parent.filename) : '.';
     const folders = (options?.paths ?? [own]).map(absolute);
+    const mapped =
+      request[0] === '#' &&
+      require('internal/modules/mapped_package')(absolute(own), request, false);
+    if (mapped) return Module._resolveFilename(mapped[0], parent, false, { paths: [mapped[1]] });
     let filename = false;
     for (const folder of folders) filename ||= search(folder, request);
     if (!filename && !isRelative(request) && request[0] !== '/') {

@@ -43,17 +43,22 @@ function notFound(what, name, base, url) {
 function findPackage(specifier, base) {
   const importer = describe(base.startsWith('file:') ? base : folderUrl());
   const folder = sources.folderOf(importer);
+  const mapped =
+    specifier[0] === '#' && require('internal/modules/mapped_package')(folder, specifier, true);
+  if (mapped) return locate(mapped[0], urlOf(`${mapped[1]}/package.json`));
+  const [, name, suffix] = /^((?:@[^/]*\/)?[^/]*)[^?#]*(.*)/s.exec(specifier);
   const [answer, particulars] = modules.resolve(folder, specifier, RULES);
-  if (!particulars) return answer.startsWith('node:') ? answer : urlOf(answer);
+  if (!particulars) return suffix ? parseUrl(urlOf(answer) + suffix) : urlOf(answer);
   if (answer !== 'MODULE_NOT_FOUND') {
     throw require('internal/modules/failure')(answer, particulars, importer);
   }
-  const [name] = /^(?:@[^/]*\/)?[^/]*/.exec(specifier);
   const home = cjs()
     .Module._nodeModulePaths(folder)
     .find((path) => fs.access(`${path}/${name}`, 0) === undefined);
   if (!home) throw notFound('package', name, base);
-  return urlOf(`${home}/${specifier}${specifier === name ? '/index.js' : ''}`);
+  if (sources.scopeOf(`${home}/${name}`).hasExports) throw notFound('module', specifier, base);
+  // The rest is a URL, whose escapes the resolver has not decoded.
+  return parseUrl(`.${specifier.slice(name.length) || '/index.js'}`, urlOf(`${home}/${name}/`));
 }
 
 /** The URL that a specifier means, whether or not there is a file there. */

@@ -13,7 +13,7 @@ const ONLY_IN_MODULES = [
   "Cannot use 'import.meta' outside a module",
 ];
 
-/** The nearest `package.json` of each folder, as its path and its `type`. */
+/** The nearest `package.json` of each folder, as its path and what it declares. */
 const scopes = new Map();
 /** Files that were compiled to find out their kind, with the source and the function. */
 const compiled = new Map();
@@ -48,7 +48,7 @@ function readScript(filename) {
   return require('internal/modules/typescript').stripFile(read(filename), filename);
 }
 
-/** @type {(folder: string) => { path?: string, type?: string }} */
+/** @type {(folder: string) => { path?: string, type?: string, hasExports?: boolean }} */
 function scopeOf(folder) {
   if (!scopes.has(folder)) scopes.set(folder, findScope(folder));
   return scopes.get(folder);
@@ -60,7 +60,8 @@ function findScope(folder) {
   const text = fs.readText(path);
   if (typeof text !== 'string') return folder === '/' ? {} : scopeOf(folderOf(folder));
   try {
-    return { path, type: JSON.parse(withoutMark(text))?.type };
+    const declared = JSON.parse(withoutMark(text));
+    return { path, type: declared?.type, hasExports: Boolean(declared?.exports) };
   } catch (error) {
     const message = `Invalid package config ${path}. ${error.message}`;
     throw require('internal/errors').coded(Error, 'ERR_INVALID_PACKAGE_CONFIG', message);
