@@ -62,7 +62,34 @@ fn a_refusal_leaves_the_interpreter_and_is_told_once() {
     }
 }
 
-pub fn trials() -> [Trial; 2] {
+fn refused_memory_is_out_of_memory() {
+    let limit = libc::rlimit {
+        rlim_cur: 700 << 20,
+        rlim_max: 700 << 20,
+    };
+    // SAFETY: the limit is a valid one, and outlives the call.
+    let lower = move || match unsafe { libc::setrlimit(libc::RLIMIT_DATA, &limit) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    };
+    for item in ["{ list }", "[list, new Array(1e6).fill(0)]"] {
+        let mut command = upshift();
+        // SAFETY: it makes one system call, and allocates nothing.
+        unsafe { command.pre_exec(lower) };
+        let program = format!("for (let list; ; ) list = {item}");
+        let output = command
+            .args(["--predictable", "-e", &program])
+            .output()
+            .unwrap();
+        let message = text(&output.stderr);
+        assert!(
+            message.contains("memory") && !message.contains("panicked"),
+            "{message}"
+        );
+    }
+}
+
+pub fn trials() -> [Trial; 3] {
     let trial = |name: &str, test: fn()| {
         Trial::test(format!("memory::{name}"), move || {
             test();
@@ -76,5 +103,8 @@ pub fn trials() -> [Trial; 2] {
         ),
         trial("refusal", a_refusal_leaves_the_interpreter_and_is_told_once)
             .with_ignored_flag(!can_deny_executable_memory()),
+        // The emulator ignores the limit.
+        trial("refused_memory", refused_memory_is_out_of_memory)
+            .with_ignored_flag(crate::emulator().is_some()),
     ]
 }

@@ -58,10 +58,10 @@ impl Generator<'_> {
             (_, Some((function, site, counter))) => {
                 self.load_site(site, function, record);
                 let count = if callee == Callee::Forward {
-                    self.push_own_arguments(site, counter, inputs[2]);
+                    self.push_own_arguments(site, counter, inputs[2], record);
                     Place::Slot(frame::ARGUMENT_COUNT)
                 } else {
-                    self.pad_arguments(site, counter, inputs.len() - 3);
+                    self.pad_arguments(site, counter, inputs.len() - 3, record);
                     self.push_arguments(inputs);
                     Place::Constant(Constant::Int32(inputs.len() as i32 - 3))
                 };
@@ -171,6 +171,20 @@ impl Generator<'_> {
             .load(W32, site, field(function, layout::Function::site));
     }
 
+    /// Throws unless so many more words fit on the stack.
+    fn check_room(&mut self, words: Register, record: Option<CallRecord>) {
+        let throw = self.slow_path(move |generator| {
+            let never_fits = Place::Constant(Constant::Word(u32::MAX.into()));
+            generator.call_routine(Callee::Entry(Entry::StackCheck), &[never_fits]);
+            generator.record_call(record);
+            generator.masm.trap();
+        });
+        let masm = &mut self.masm;
+        masm.load(W64, SCRATCH, CAGE.at(cage::STACK_LIMIT));
+        masm.lea(W64, SCRATCH, SCRATCH.indexed(words, 8, 0));
+        masm.branch(Condition::Below, W64, STACK_POINTER, SCRATCH, throw);
+    }
+
     /// Pushes undefined in pairs, which keeps the alignment, until `missing` is used up.
     fn push_missing(&mut self, missing: Register) {
         let again = self.masm.here();
@@ -179,11 +193,18 @@ impl Generator<'_> {
         self.masm.branch(Condition::Greater, W32, missing, 0, again);
     }
 
-    fn pad_arguments(&mut self, site: Register, counter: Register, count: usize) {
+    fn pad_arguments(
+        &mut self,
+        site: Register,
+        counter: Register,
+        count: usize,
+        record: Option<CallRecord>,
+    ) {
         let parameters = field_in_cage(site, layout::ClosureSite::parameter_count);
         let padded = self.masm.new_label();
         let pad = self.slow_path(move |generator| {
             generator.masm.sub(W32, counter, parameters, count);
+            generator.check_room(counter, record);
             generator.push_missing(counter);
             generator.masm.jump(padded);
         });
@@ -196,15 +217,19 @@ impl Generator<'_> {
     }
 
     /// Copies the frame's arguments and receiver in pairs, and then replaces the receiver.
-    fn push_own_arguments(&mut self, site: Register, counter: Register, receiver: Value) {
+    fn push_own_arguments(
+        &mut self,
+        site: Register,
+        counter: Register,
+        receiver: Value,
+        record: Option<CallRecord>,
+    ) {
         let count = FRAME_POINTER.at(frame::ARGUMENT_COUNT);
         let [padded, pairs, done] = [(); 3].map(|()| self.masm.new_label());
-        self.masm.sub(
-            W32,
-            counter,
-            field_in_cage(site, layout::ClosureSite::parameter_count),
-            count,
-        );
+        let parameters = field_in_cage(site, layout::ClosureSite::parameter_count);
+        self.masm.add(W32, counter, parameters, count);
+        self.check_room(counter, record);
+        self.masm.sub(W32, counter, parameters, count);
         self.masm
             .branch(Condition::LessOrEqual, W32, counter, 0, padded);
         self.push_missing(counter);

@@ -1,6 +1,7 @@
 //! The pool of blocks. It hands out the lowest free ones first, which keeps the heap compact,
 //! reuses the nursery's memory while it is in the cache, and leaves the top to give back.
 
+use std::cell::Cell;
 use std::io;
 use std::ops::Range;
 
@@ -19,6 +20,10 @@ const FIRST_HUGE_BLOCK: Block = FIRST_BLOCK + CHUNK_BLOCKS;
 /// Blocks kept for scavenges and for the allocations that cannot fail.
 const RESERVE_BLOCKS: usize = (256 << 20) >> BLOCK_SHIFT;
 
+/// So many are writable before they are needed. If the system refuses, the heap then counts as
+/// full while it can still finish a scavenge.
+const MARGIN_BLOCKS: usize = (48 << 20) >> BLOCK_SHIFT;
+
 /// One bit for each block of a chunk.
 #[derive(Clone, Copy)]
 struct Chunk {
@@ -30,6 +35,8 @@ pub(crate) struct Blocks {
     pub cage: Cage,
     pub poison: bool,
     reservation: Reservation,
+    /// The end of the blocks that can be read and written.
+    writable_end: Cell<Block>,
     chunks: Vec<Chunk>,
     /// No chunk before this one has a free block.
     first_free_chunk: usize,
@@ -72,6 +79,7 @@ impl Blocks {
             cage: unsafe { Cage::containing(reservation.start() as usize + TABLES_BELOW) },
             poison,
             reservation,
+            writable_end: Cell::new(FIRST_BLOCK),
             chunks: Vec::new(),
             first_free_chunk: 0,
             used: 0,
@@ -88,10 +96,28 @@ impl Blocks {
         self.committed * BLOCK_SIZE
     }
 
-    /// Whether `bytes` more would leave the reserve untouched.
+    /// Whether `bytes` more would leave the reserve untouched, and the system allows them.
     pub fn has_room_for(&self, bytes: usize) -> bool {
-        self.used + bytes.div_ceil(BLOCK_SIZE) + RESERVE_BLOCKS
-            <= (END_BLOCK - FIRST_BLOCK) as usize
+        let count = bytes.div_ceil(BLOCK_SIZE);
+        // A run of blocks may fit in no gap.
+        let taken = if count > 1 {
+            self.opened().len()
+        } else {
+            self.used
+        };
+        let end = (FIRST_BLOCK as usize + taken + count + MARGIN_BLOCKS).min(END_BLOCK as usize);
+        self.used + count + RESERVE_BLOCKS <= (END_BLOCK - FIRST_BLOCK) as usize
+            && self.make_writable(end as Block)
+    }
+
+    fn make_writable(&self, end: Block) -> bool {
+        let more = self.writable_end.get()..end.next_multiple_of(CHUNK_BLOCKS);
+        if more.is_empty() {
+            return true;
+        }
+        let range = reservation_range(more.clone());
+        let protected = self.reservation.protect(range, Access::ReadWrite);
+        protected.map(|()| self.writable_end.set(more.end)).is_ok()
     }
 
     /// Takes one block, from the reserve if need be.
@@ -153,9 +179,7 @@ impl Blocks {
             self.reservation
                 .prefer_huge_pages(reservation_range(FIRST_HUGE_BLOCK..END_BLOCK));
         }
-        self.reservation
-            .protect(reservation_range(start..end), Access::ReadWrite)
-            .ok()?;
+        self.make_writable(end).then_some(())?;
         let fresh = Chunk {
             free: u64::MAX,
             committed: 0,

@@ -19,6 +19,8 @@ use crate::types::Type;
 
 const LOAD_SITE: Op = Op::Load(Access::tagged(layout::Function::site, Alias::Immutable));
 
+/// A call of a known function fills in missing arguments without checking the stack.
+const MOST_UNCHECKED_PARAMETERS: u32 = 256;
 const MOST_BOUND_ARGUMENTS: i32 = 8;
 
 #[derive(Clone)]
@@ -157,15 +159,17 @@ impl Builder<'_> {
     }
 
     pub(super) fn call_plainly(&mut self, call: &Call) -> Value {
-        let callee = self
-            .known_site(call.callee)
-            .map_or(Callee::Unknown, |site| {
-                self.heap.retain(site);
-                Callee::Site {
-                    site,
-                    parameter_count: self.heap.word(site, layout::ClosureSite::parameter_count),
-                }
-            });
+        let parameters_of = |site| self.heap.word(site, layout::ClosureSite::parameter_count);
+        let known = (self.known_site(call.callee))
+            .map(|site| (site, parameters_of(site)))
+            .filter(|&(_, parameter_count)| parameter_count <= MOST_UNCHECKED_PARAMETERS);
+        let callee = known.map_or(Callee::Unknown, |(site, parameter_count)| {
+            self.heap.retain(site);
+            Callee::Site {
+                site,
+                parameter_count,
+            }
+        });
         let inputs =
             self.tagged_all(&[&[call.callee, call.new_target], &call.arguments[..]].concat());
         self.call_with(callee, &inputs, Writes::EVERYTHING, call.resume)

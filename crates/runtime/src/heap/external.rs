@@ -110,7 +110,8 @@ impl External {
         } = *unsafe { &*self.header() };
         // A host's destructor must not leave a collection half done. The panic hook has told of it.
         // SAFETY: the function was made for these contents, and is called once.
-        _ = catch_unwind(AssertUnwindSafe(|| unsafe { drop(self.header()) })).map_err(crate::panic_message);
+        _ = catch_unwind(AssertUnwindSafe(|| unsafe { drop(self.header()) }))
+            .map_err(crate::panic_message);
         counted_bytes
     }
 }

@@ -22,6 +22,8 @@ use crate::{ClosureSite, Code, Event, FixedArray, Generation, Isolate, Locator, 
 /// Building a graph can't be interrupted, and takes time in proportion to its memory.
 const MOST_BYTES_UNDER_TIME_LIMIT: usize = 64 << 20;
 const COMPILER_STACK_SIZE: usize = 64 << 20;
+/// Optimised code makes its frame before it checks the stack, so that must fit in the headroom.
+const LARGEST_FRAME: u32 = 16 << 10;
 
 type Task = Box<dyn FnOnce() + Send>;
 
@@ -262,6 +264,10 @@ impl Isolate {
             site.tiers(self).is_unoptimizable = true;
             return abandon("the compiler failed");
         };
+        if compiled.frame_size > LARGEST_FRAME {
+            site.tiers(self).is_unoptimizable = true;
+            return abandon("too many values are live at once");
+        }
         if code.is_discarded() != 0 {
             return abandon("a dependency changed");
         }

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use upshift::{Isolate, Options, Rest, Source, Value, internal};
 
-const SCRIPTS: [&str; 10] = [
+const SCRIPTS: [&str; 11] = [
     "huge-argument-counts",
     "long-chains",
     "long-prototype-chain",
     "long-proxy-and-bound-chains",
+    "missing-arguments-on-a-full-stack",
     "nested-data",
     "nested-regexp-groups",
     "nested-source",
