@@ -96,8 +96,7 @@ macro_rules! for_each_heap_type {
         /// primitive, the hole for an open value, or another site for a nested literal. An array's
         /// is a backing store to copy, with sites for nested literals if `is_nested`.
         AllocationSite {
-            object_shape: Shape, boilerplate: Value, is_nested: u16, is_pretenured: u16,
-            sampled: u16, survived: u16
+            object_shape: Shape, boilerplate: Value, is_nested: u32
         }
         /// Old. Optimised code. Young constants are loaded from `constants`, which is old.
         Code { entry: usize, is_discarded: u16, is_top: u16, constants: FixedArray, site: ClosureSite, loop_slot: usize }

@@ -23,8 +23,10 @@ pub enum Fact {
     Current(Tagged),
     /// A `PropertyCell` keeps its state, and so its value if that is `Constant` or `Initial`.
     Cell(Tagged),
-    /// An `AllocationSite` keeps its shape and its generation.
+    /// An `AllocationSite` keeps its shape.
     Site(Tagged),
+    /// Objects with this shape are still allocated in the same generation.
+    Generation(Tagged),
     /// No function's `prototype` that is now this object is assigned.
     Prototype(Tagged),
     /// No `ArrayBuffer` has been detached.
@@ -49,6 +51,9 @@ pub trait HeapView {
 
     /// Whether the object is old, so that code can embed its offset.
     fn is_old(&self, object: Tagged) -> bool;
+
+    /// Whether objects with this shape should start old.
+    fn is_pretenured(&self, shape: Tagged) -> bool;
 
     /// The function of a `ClosureSite`, if it is written in JavaScript and has been called.
     fn function(&self, site: Tagged) -> Option<(Arc<FunctionTemplate>, Arc<Bytecode>)>;

@@ -157,7 +157,7 @@ impl Generator<'_> {
             .enumerate()
             .filter(|(_, value)| value.is_some())
         {
-            let location = if matches!(self.graph.op(value), Some(Op::Virtual(_))) {
+            let location = if matches!(self.graph.op(value), Some(Op::Virtual)) {
                 let index = objects
                     .iter()
                     .position(|&object| object == value)

@@ -340,18 +340,6 @@ impl<M: ObjectModel> Heap<M> {
         }
     }
 
-    /// Has [`Roots::sampled`] told whether this young object survives the next scavenge.
-    ///
-    /// # Safety
-    ///
-    /// `object` is an object of this heap.
-    pub unsafe fn sample(&self, object: usize, site: u32) {
-        self.collector
-            .borrow_mut()
-            .samples
-            .push((object as u32, site));
-    }
-
     /// Collects garbage. With a `stack_end`, the registers and the native stack up to that address
     /// are conservative roots. A minor collection may leave a major one requested.
     ///

@@ -1,6 +1,6 @@
 //! What the collector asks of its embedder: how objects are laid out, and where the roots are.
 
-use crate::{Collection, Liveness};
+use crate::{Collection, Generation, Liveness};
 
 /// Receives the references of an object, or the roots. A slot is given by its address.
 pub trait Tracer {
@@ -86,6 +86,7 @@ pub unsafe trait Roots {
     /// Updates weak tables, once liveness is known and before anything is finalized or freed.
     fn sweep(&mut self, _liveness: &Liveness) {}
 
-    /// Tells whether an object given to `Heap::sample` survived its first scavenge.
-    fn sampled(&mut self, _site: u32, _survived: bool) {}
+    /// Tells whether a sampled object with this shape has survived the first collection of its
+    /// generation. Young ones are sampled only while most survive.
+    fn sampled(&mut self, _shape: u32, _generation: Generation, _survived: bool) {}
 }

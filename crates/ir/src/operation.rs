@@ -121,7 +121,7 @@ operations! {
     /// registers are none. Only the innermost frame's snapshots count.
     FrameState(header: FrameHeader, snapshots: u16) => Rep::None, Describes;
     /// The identity of an object that is not allocated. Only descriptions refer to it.
-    Virtual(is_old: bool) => Rep::Tagged, Describes;
+    Virtual => Rep::Tagged, Describes;
     /// (identity, contents…): a virtual object at one moment.
     Snapshot(kind: VirtualKind) => Rep::None, Describes;
 

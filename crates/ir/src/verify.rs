@@ -89,7 +89,7 @@ fn check(graph: &Graph, tree: &DominatorTree, id: BlockId, value: Value) -> Resu
         if !definition.is_live || !is_earlier || !is_in_scope {
             return Err(format!("{input:?} is not available"));
         }
-        if matches!(definition.op, Op::Virtual(_)) && op.effects() != Effects::Describes {
+        if matches!(definition.op, Op::Virtual) && op.effects() != Effects::Describes {
             return Err(format!("{input:?} is virtual"));
         }
     }

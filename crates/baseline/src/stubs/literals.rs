@@ -15,12 +15,10 @@ const SITE: Register = ARGUMENT_0;
 impl Emitter<Stubs> {
     /// Loads a slot's site, and its shape as a cage offset, if generated code can serve it.
     fn load_allocation_site(&mut self, slot: Register, shape: Register, generic: Label) {
-        const _: () =
-            assert!(layout::AllocationSite::is_pretenured == layout::AllocationSite::is_nested + 2);
         self.load(W32, SITE, slot.at(feedback::PAYLOAD));
         self.branch(Equal, W32, SITE, 0, generic);
-        let nested_or_pretenured = narrow_field(SITE, layout::AllocationSite::is_nested);
-        self.branch(NotEqual, W32, nested_or_pretenured, 0, generic);
+        let is_nested = narrow_field(SITE, layout::AllocationSite::is_nested);
+        self.branch(NotEqual, W32, is_nested, 0, generic);
         self.load(
             W32,
             shape,

@@ -7,6 +7,7 @@
 mod conservative;
 mod mark;
 mod prefetch;
+mod samples;
 mod scavenge;
 mod verify;
 
@@ -15,11 +16,12 @@ use std::cell::Cell;
 pub(crate) use conservative::Candidates;
 
 use self::mark::Marker;
+use self::samples::Samples;
 use crate::cage::{Cage, flag, is_pointer};
 use crate::layout::{HEAP_START, YOUNG_TOP};
 use crate::policy::{Pace, Policy};
 use crate::space::{Spaces, Span};
-use crate::{Collection, ObjectModel, Options, Roots, Statistics};
+use crate::{Collection, Generation, ObjectModel, Options, Roots, Statistics};
 
 /// Tells which objects have survived the running collection.
 pub struct Liveness {
@@ -79,8 +81,6 @@ pub(crate) struct Collector {
     pub statistics: Statistics,
     pub young_finalizable: Vec<u32>,
     pub old_finalizable: Vec<u32>,
-    /// Young objects, each with the site that allocated it.
-    pub samples: Vec<(u32, u32)>,
     /// The schedule of the marking that is under way, or that the next scavenge will start.
     pub pace: Option<Pace>,
     marker: Option<Marker>,
@@ -99,7 +99,7 @@ impl Collector {
             statistics: Statistics::default(),
             young_finalizable: Vec::new(),
             old_finalizable: Vec::new(),
-            samples: Vec::new(),
+
             pace: None,
             marker: None,
             is_collecting: false,
@@ -191,6 +191,10 @@ impl Collector {
         let cage = spaces.cage;
         let (allocated, aged) = (spaces.young.allocated_bytes, spaces.young.survivor_bytes);
         let promote_all = promote_all || self.policy.promote_at_once;
+        let samples = match self.policy.promote_at_once {
+            true => Samples::take::<M>(cage, &spaces.young.log.spans),
+            false => Samples::default(),
+        };
         let condemned = spaces.young.condemn(cage);
         spaces.large.condemn_young(cage);
         let work = scavenge::scavenge::<M>(
@@ -214,10 +218,8 @@ impl Collector {
             cage,
             collection: Collection::Minor,
         };
+        samples.report(Generation::Young, &liveness, roots);
         roots.sweep(&liveness);
-        for (object, site) in self.samples.drain(..) {
-            roots.sampled(site, liveness.locate(cage.skip_fillers(object)).is_some());
-        }
         let freed = finalize_dead::<M>(&mut self.young_finalizable, &liveness);
         let promoted = self
             .young_finalizable
@@ -240,11 +242,14 @@ impl Collector {
         let marker = self.stop_marking();
         let spaces = &mut self.spaces;
         let marker = marker.unwrap_or_else(|| Marker::new(spaces.cage));
+        let spans: Vec<Span> = spaces.old.spans(spaces.cage).cloned().collect();
+        let samples = Samples::take::<M>(spaces.cage, &spans);
         marker.finish::<M>(spaces, hits, roots);
         let liveness = Liveness {
             cage: spaces.cage,
             collection: Collection::Major,
         };
+        samples.report(Generation::Old, &liveness, roots);
         roots.sweep(&liveness);
         let freed = finalize_dead::<M>(&mut self.old_finalizable, &liveness);
         spaces.old.sweep(&mut spaces.blocks);

@@ -219,21 +219,35 @@ fn a_full_cage_refuses_large_objects_and_keeps_its_reserve() {
 }
 
 #[test]
-fn samples_and_finalizers_report_on_young_objects() {
+fn samples_tell_what_survives_once_most_does() {
+    let mut world = World::new(Options::default());
+    for _ in 0..200_000 {
+        let object = world.young(4);
+        world.roots.precise.push(object.tagged());
+        world.collect_if_requested();
+    }
+    world.collect(Minor);
+    let samples = std::mem::take(&mut world.roots.samples);
+    assert!(!samples.is_empty() && samples.iter().all(|&sample| sample == (Young, true)));
+    world.roots.precise.clear();
+    world.collect(Major);
+    assert!(world.roots.samples.contains(&(Old, false)));
+    assert!(world.roots.samples.iter().all(|&(_, survived)| !survived));
+}
+
+#[test]
+fn finalizers_report_on_young_objects() {
     let mut world = World::checked();
     let [dead, live] = [1, 2].map(|identity| world.allocate(Young, Kind::Strong, 0, identity));
     for object in [dead, live] {
         world.heap.add_external_bytes(1);
         // SAFETY: the object is new.
-        unsafe {
-            world.heap.sample(object.0, object.identity());
-            world.heap.register_finalizer(object.0);
-        }
+        unsafe { world.heap.register_finalizer(object.0) };
     }
     world.roots.precise.push(live.tagged());
     world.collect(Minor);
     world.collect(Minor);
-    assert_eq!(world.roots.samples, [(1, false), (2, true)]);
+
     assert_eq!(FINALIZED.take(), [1]);
     assert_eq!(world.heap.statistics().external_bytes, 1);
     // The heap may move to another thread, which then runs the remaining finalizer.

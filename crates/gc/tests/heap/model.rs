@@ -124,7 +124,7 @@ pub struct TestRoots {
     pub words: Vec<usize>,
     /// An off-heap weak table: identities and values.
     pub table: Vec<(u32, u32)>,
-    pub samples: Vec<(u32, bool)>,
+    pub samples: Vec<(Generation, bool)>,
 }
 
 // SAFETY: the slots hold valid values, and stay in place during a collection.
@@ -147,8 +147,8 @@ unsafe impl Roots for TestRoots {
             .retain_mut(|(_, value)| liveness.new_value(*value).map(|new| *value = new).is_some());
     }
 
-    fn sampled(&mut self, site: u32, survived: bool) {
-        self.samples.push((site, survived));
+    fn sampled(&mut self, _: u32, generation: Generation, survived: bool) {
+        self.samples.push((generation, survived));
     }
 }
 

@@ -67,7 +67,7 @@ impl Builder<'_> {
                 .then(|| self.heap.field(function, layout::Function::site));
         }
         let words = match self.graph.op(callee)? {
-            Op::Virtual(_) => self.contents(callee)?.1,
+            Op::Virtual => self.contents(callee)?.1,
             Op::Allocate(VirtualKind::Words, ..) => self.graph.inputs(callee),
             _ => return self.as_object(self.knowledge.find(LOAD_SITE, &[callee])?),
         };
@@ -304,7 +304,7 @@ impl Builder<'_> {
                 .map(|target| self.heap.field(target, layout::Constructor::instance_shape));
             if let Some(shape) = shape.filter(|shape| !shape.is_smi()) {
                 self.heap.assume(Fact::Current(shape));
-                return Ok(self.new_object(shape, &[], false));
+                return Ok(self.new_object(shape, &[]));
             }
         }
         let inputs = [

@@ -24,23 +24,23 @@ const MOST_INLINE_LENGTH: i32 = 500;
 
 impl Builder<'_> {
     /// `fields` follow the `properties` and `elements` words. The rest are left blank.
-    pub(super) fn new_object(&mut self, shape: Tagged, fields: &[Value], is_old: bool) -> Value {
+    pub(super) fn new_object(&mut self, shape: Tagged, fields: &[Value]) -> Value {
         let (blank, elements) = (self.smi(0), self.constant(immortal::EMPTY_ARRAY));
-        self.new_object_with(shape, &[&[blank, elements], fields].concat(), is_old)
+        self.new_object_with(shape, &[&[blank, elements], fields].concat())
     }
 
-    fn new_object_with(&mut self, shape: Tagged, words: &[Value], is_old: bool) -> Value {
+    fn new_object_with(&mut self, shape: Tagged, words: &[Value]) -> Value {
         let mut contents = Values::from_slice(words);
         contents.insert(0, self.constant(shape));
         contents.resize(self.heap.instance_size(shape) as usize / 4, self.smi(0));
-        self.new_virtual(VirtualKind::Words, &contents, Type::OBJECT, is_old)
+        self.new_virtual(VirtualKind::Words, &contents, Type::OBJECT)
     }
 
     pub(super) fn new_elements(&mut self, kind: ElementsKind, items: &[Value]) -> Value {
         if items.is_empty() {
             return self.constant(immortal::EMPTY_ARRAY);
         } else if kind.is_double() {
-            return self.new_virtual(VirtualKind::Doubles, items, Type::INTERNAL, false);
+            return self.new_virtual(VirtualKind::Doubles, items, Type::INTERNAL);
         }
         let header = [
             self.constant(immortal::shape(InstanceType::FixedArray)),
@@ -50,19 +50,13 @@ impl Builder<'_> {
             VirtualKind::Words,
             &[&header, items].concat(),
             Type::INTERNAL,
-            false,
         )
     }
 
-    /// The shape that a site's objects start with, and whether they start old.
-    fn assume_site(&mut self, site: Tagged) -> (Tagged, bool) {
+    /// The shape that a site's objects start with.
+    fn assume_site(&mut self, site: Tagged) -> Tagged {
         self.heap.assume(Fact::Site(site));
-        (
-            self.heap.field(site, layout::AllocationSite::object_shape),
-            self.heap
-                .half_word(site, layout::AllocationSite::is_pretenured)
-                != 0,
-        )
+        self.heap.field(site, layout::AllocationSite::object_shape)
     }
 
     fn site_kind(&self, site: Tagged) -> ElementsKind {
@@ -71,7 +65,7 @@ impl Builder<'_> {
     }
 
     fn new_array(&mut self, site: Tagged, elements: Value, length: Value) -> Value {
-        let (shape, is_old) = self.assume_site(site);
+        let shape = self.assume_site(site);
         // The most general kind has nothing more to tell its site.
         let tracked = if self.site_kind(site) == ElementsKind::HoleyAny {
             Tagged::ZERO
@@ -79,7 +73,7 @@ impl Builder<'_> {
             site
         };
         let properties = self.constant(tracked);
-        self.new_object_with(shape, &[properties, elements, length], is_old)
+        self.new_object_with(shape, &[properties, elements, length])
     }
 
     fn array_of(&mut self, site: Tagged, values: &[Value]) -> Flow<Value> {
@@ -235,7 +229,7 @@ impl Builder<'_> {
         if !self.heap.is_a(item, InstanceType::AllocationSite) {
             return Ok(self.constant(item));
         }
-        let (shape, is_old) = self.assume_site(item);
+        let shape = self.assume_site(item);
         let boilerplate = self.heap.field(item, layout::AllocationSite::boilerplate);
         let mut values = Values::new();
         if self.heap.instance_type(shape) == InstanceType::Array {
@@ -269,7 +263,7 @@ impl Builder<'_> {
             values
                 .push(self.initial_field_value(value, self.heap.details(owner).representation())?);
         }
-        Ok(self.new_object(shape, &values, is_old))
+        Ok(self.new_object(shape, &values))
     }
 
     fn template_arguments(
@@ -339,7 +333,7 @@ impl Builder<'_> {
         {
             fields.push(self.constant(immortal::HOLE));
         }
-        self.new_object(shape, &fields, false)
+        self.new_object(shape, &fields)
     }
 
     /// None in the outermost frame.
@@ -387,7 +381,7 @@ impl Builder<'_> {
             } else {
                 VirtualKind::StrictArguments
             };
-            return self.new_virtual(kind, &[], Type::OBJECT, false);
+            return self.new_virtual(kind, &[], Type::OBJECT);
         };
         let (iterator, thrower) = self.heap.arguments_values(function.realm);
         let (which, callee) = match map {
@@ -402,7 +396,7 @@ impl Builder<'_> {
             callee,
             self.constant(iterator),
         ];
-        self.new_object_with(self.heap.realm_shape(function.realm, which), &words, false)
+        self.new_object_with(self.heap.realm_shape(function.realm, which), &words)
     }
 
     pub(super) fn create_rest_array(&mut self, first: u32) -> Value {
@@ -429,6 +423,6 @@ impl Builder<'_> {
             self.function().realm,
             RealmShape::Array(ElementsKind::PackedAny),
         );
-        self.new_object_with(shape, &words, false)
+        self.new_object_with(shape, &words)
     }
 }

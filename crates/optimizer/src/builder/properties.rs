@@ -588,7 +588,7 @@ impl Builder<'_> {
         let value = self.field_value(value, representation)?;
         Ok(match representation {
             Representation::Double => {
-                self.new_virtual(VirtualKind::Number, &[value], Type::HEAP_NUMBER, false)
+                self.new_virtual(VirtualKind::Number, &[value], Type::HEAP_NUMBER)
             }
             _ => value,
         })
@@ -660,7 +660,7 @@ impl Builder<'_> {
             self.smi(0),
         );
         contents[1] = self.smi(contents.len() as i32 - layout::PropertyArray::SIZE / 4);
-        let grown = self.new_virtual(VirtualKind::Words, &contents, Type::INTERNAL, false);
+        let grown = self.new_virtual(VirtualKind::Words, &contents, Type::INTERNAL);
         self.store(object, PROPERTIES, grown);
         grown
     }

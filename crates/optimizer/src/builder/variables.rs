@@ -68,7 +68,6 @@ impl Builder<'_> {
             VirtualKind::Words,
             &[&header, slots].concat(),
             Type::INTERNAL,
-            false,
         )
     }
 

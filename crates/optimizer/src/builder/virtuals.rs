@@ -6,7 +6,8 @@
 
 use upshift_abi::entry::Entry;
 use upshift_abi::translation::VirtualKind;
-use upshift_abi::{HOLE_NAN, frame, immortal, layout};
+use upshift_abi::view::Fact;
+use upshift_abi::{HOLE_NAN, InstanceType, frame, immortal, layout};
 use upshift_ir::{Access, Alias, Barrier, Callee, Constant, Op, Value};
 
 use super::Builder;
@@ -19,7 +20,7 @@ const MOST_VIRTUAL_OBJECTS: usize = 24;
 
 impl Builder<'_> {
     pub(super) fn is_virtual(&self, value: Value) -> bool {
-        matches!(self.graph.op(value), Some(Op::Virtual(_)))
+        matches!(self.graph.op(value), Some(Op::Virtual))
     }
 
     /// What a virtual object has become, if the current bytecode has allocated it.
@@ -114,9 +115,8 @@ impl Builder<'_> {
         kind: VirtualKind,
         contents: &[Value],
         class: Type,
-        is_old: bool,
     ) -> Value {
-        let object = self.append(Op::Virtual(is_old), &[]);
+        let object = self.append(Op::Virtual, &[]);
         self.declare(object, class);
         let inputs: Values = [object]
             .into_iter()
@@ -125,6 +125,18 @@ impl Builder<'_> {
         let snapshot = self.append(Op::Snapshot(kind), &inputs);
         self.state.snapshots.push(snapshot);
         object
+    }
+
+    /// Whether an object with these contents should start old.
+    fn is_pretenured(&mut self, kind: VirtualKind, contents: &[Value]) -> bool {
+        let shape = (contents.first())
+            .filter(|_| kind == VirtualKind::Words)
+            .and_then(|&shape| self.as_object(shape))
+            .filter(|&shape| self.heap.instance_type(shape) == InstanceType::Object);
+        shape.is_some_and(|shape| {
+            self.heap.assume(Fact::Generation(shape));
+            self.heap.is_pretenured(shape)
+        })
     }
 
     /// Call this between bytecodes.
@@ -192,7 +204,7 @@ impl Builder<'_> {
             return self.resolve(object);
         };
         let mut contents = Values::from_slice(contents);
-        let is_old = holder_is_old || self.graph.op(object) == Some(Op::Virtual(true));
+        let is_old = holder_is_old || self.is_pretenured(kind, &contents);
         let snapshot = self.snapshot_in(&self.state, object);
         self.state.snapshots.retain(|&other| other != snapshot);
         for (index, value) in contents.iter_mut().enumerate() {

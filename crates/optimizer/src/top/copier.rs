@@ -90,7 +90,7 @@ impl<'a> Copier<'a> {
                 .map(|&input| self.copy_of(input))
                 .collect();
             // An identity is the same in every state, since a caller's may be older than the epoch.
-            if !(matches!(op, Op::Virtual(_)) && self.copies[value.index()].is_some()) {
+            if !(matches!(op, Op::Virtual) && self.copies[value.index()].is_some()) {
                 self.copies[value.index()] = self.new.append(op, &inputs);
             }
             self.epochs[value.index()] = self.epoch;

@@ -73,8 +73,6 @@ pub(crate) struct Diagnosis {
     array_site: Option<Tagged>,
     /// What the field that is being widened will hold.
     widening: Option<Representation>,
-    /// The allocation site whose arrays were last widened.
-    widened_site: Option<Tagged>,
     /// A call has deoptimised, and the interpreter is about to make it.
     awaits_callee: bool,
 }
@@ -160,14 +158,6 @@ impl Isolate {
 
     pub(crate) fn note_widening(&self, representation: Representation) {
         self.diagnosing(|diagnosis| diagnosis.widening = Some(representation));
-    }
-
-    /// Runs `invalidate`, for an allocation site whose arrays the running line has widened.
-    pub(crate) fn widening_site(&self, site: AllocationSite, invalidate: impl FnOnce()) {
-        self.note_origin(site);
-        self.diagnosing(|diagnosis| diagnosis.widened_site = Some(site.as_value().tagged()));
-        invalidate();
-        self.diagnosing(|diagnosis| diagnosis.widened_site = None);
     }
 
     pub(crate) fn note_wrong_callee(&self) {
@@ -266,16 +256,11 @@ impl Isolate {
             Fact::Valid(_) | Fact::Prototype(_) => Subject::Prototype,
             Fact::Stable(left) | Fact::Current(left) => Subject::Shape(self.layout(shape(left))),
             Fact::Cell(_) => Subject::Cell,
-            Fact::Site(site) => {
-                // Otherwise the collector has chosen to pretenure it.
-                (self.diagnosing(|diagnosis| diagnosis.widened_site)? == Some(site))
-                    .then_some(())?;
-                Subject::ArrayKind(
-                    self.layout(self.value(site).expect::<AllocationSite>().object_shape()),
-                )
-            }
+            Fact::Site(site) => Subject::ArrayKind(
+                self.layout(self.value(site).expect::<AllocationSite>().object_shape()),
+            ),
             Fact::NoDetachedBuffers => Subject::Buffer,
-            Fact::NoUndetectableObjects => return None,
+            Fact::Generation(_) | Fact::NoUndetectableObjects => return None,
         };
         let sites = self.diagnosing(|diagnosis| {
             let sites = diagnosis

@@ -12,6 +12,7 @@ mod immortals;
 mod list;
 mod model;
 pub mod names;
+mod pretenuring;
 mod roots;
 pub(crate) mod types;
 mod value;

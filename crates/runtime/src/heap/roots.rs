@@ -3,10 +3,12 @@
 use std::cell::{Cell, RefCell};
 use std::time::Instant;
 
-use upshift_gc::{Collection, Liveness, Roots, Tracer};
+use upshift_gc::{Collection, Generation, Liveness, Roots, Tracer};
 
 use super::Value;
 use super::handles::Handles;
+use super::pretenuring::Pretenuring;
+use super::types::Shape;
 use crate::{Event, Isolate, JsResult, Termination, Thrown};
 
 /// The values that an isolate holds directly. Each starts as Smi 0.
@@ -47,6 +49,7 @@ pub(crate) struct RootSet {
     retained: RefCell<Vec<u32>>,
     free: RefCell<Vec<u32>>,
     pub(super) handles: RefCell<Handles>,
+    pub(super) pretenuring: RefCell<Pretenuring>,
     /// Values on their way to the stack, by address and count. They are scanned as it is.
     pub(crate) in_transit: RefCell<Vec<(usize, usize)>>,
     /// What the isolate's weak tables count for, as of the last collection.
@@ -137,6 +140,7 @@ impl Isolate {
                 after: self.heap_statistics(),
             });
         }
+        self.apply_pretenuring();
     }
 
     /// Runs the collections that allocation has asked for.
@@ -204,11 +208,17 @@ unsafe impl Roots for IsolateRoots<'_> {
         }
     }
 
+    fn sampled(&mut self, shape: u32, generation: Generation, survived: bool) {
+        let shape: Shape = Value::widen(shape, self.0.base()).expect();
+        (self.0.roots.pretenuring.borrow_mut()).note(shape, generation, survived);
+    }
+
     fn sweep(&mut self, liveness: &Liveness) {
         if liveness.collection() == Collection::Major {
             let is_live = |word: u32| liveness.new_value(word).is_some();
             self.0.strings.borrow_mut().sweep(is_live);
             self.0.dependencies.borrow_mut().sweep(is_live);
+            self.0.roots.pretenuring.borrow_mut().sweep(is_live);
             self.0.sweep_code(is_live);
             self.0.clear_stub_caches();
         }

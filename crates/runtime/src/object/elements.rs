@@ -340,6 +340,7 @@ impl AllocationSite {
             self.set_boilerplate(model.elements());
         }
         self.set_object_shape(shape.with_elements_kind(isolate, kind));
-        isolate.widening_site(self, || isolate.invalidate(self.fact()));
+        isolate.note_origin(self);
+        isolate.invalidate(self.fact());
     }
 }

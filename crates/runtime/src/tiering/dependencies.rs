@@ -19,6 +19,7 @@ fn subject_and_change(fact: Fact) -> (Tagged, &'static str) {
         Fact::Current(shape) => (shape, "dependent map deprecated"),
         Fact::Cell(cell) => (cell, "dependent property cell changed"),
         Fact::Site(site) => (site, "dependent allocation site changed"),
+        Fact::Generation(shape) => (shape, "dependent allocation site tenuring changed"),
         Fact::Prototype(info) => (info, "dependent function prototype changed"),
         Fact::NoDetachedBuffers => (Tagged::ZERO, "an array buffer was detached"),
         Fact::NoUndetectableObjects => (Tagged::ZERO, "an undetectable object was made"),

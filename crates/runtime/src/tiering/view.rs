@@ -31,6 +31,10 @@ impl HeapView for View<'_> {
         }
     }
 
+    fn is_pretenured(&self, shape: Tagged) -> bool {
+        self.0.is_pretenured(shape)
+    }
+
     fn is_old(&self, object: Tagged) -> bool {
         // SAFETY: the address is in this isolate's cage.
         object.is_immortal() || !unsafe { upshift_gc::is_young(self.0.value(object).address()) }
