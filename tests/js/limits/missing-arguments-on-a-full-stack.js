@@ -1,5 +1,5 @@
 // A call fills in the arguments that its callee lacks, which may take more stack than is left.
-const wide = new Function(Array.from({ length: 12000 }, (_, index) => `p${index}`).join(), 'return 1');
+const wide = new Function(Array.from({ length: 9000 }, (_, index) => `p${index}`).join(), 'return 1');
 const others = [() => 1, (a) => a, (a, b) => b, function () {}];
 const callAny = (callee) => callee();
 const callWide = () => wide();

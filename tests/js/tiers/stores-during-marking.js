@@ -5,7 +5,8 @@ const holders = Array.from({ length: 40 }, () => ({}));
 const tables = holders.map(() => Object.create(null));
 const lists = holders.map(() => Object.setPrototypeOf([1, 2], { __proto__: Array.prototype }));
 const boxes = holders.map(() => ({ held: null }));
-gc();
+// They grow old meanwhile, where collections are forced.
+for (let turn = 0; turn < 20000; turn++) [turn].slice();
 
 for (let round = 0; round < 120; round++) {
   const at = round % holders.length;
