@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use crate::cage::{Cage, flag};
 use crate::collect::{Candidates, Collector};
 use crate::layout::*;
-use crate::policy::Pace;
+use crate::policy::{MARKING_STEP, Pace};
 use crate::{ObjectModel, Roots};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -192,7 +192,7 @@ impl<M: ObjectModel> Heap<M> {
         let settled = self.settled_external_bytes.get().min(external);
         let size = spaces.old_bytes().saturating_add(settled);
         if pace.is_none() && policy.wants_marking(spaces.old_bytes(), size) {
-            *pace = Some(Pace::new(size));
+            *pace = Some(Pace::new(MARKING_STEP, size));
         }
         let bulk = spaces
             .large
@@ -204,7 +204,9 @@ impl<M: ObjectModel> Heap<M> {
             self.request_collection(Collection::Major);
         } else if spaces.young.allocated_bytes > policy.nursery_size
             || bulk > policy.bulk_budget()
-            || pace.as_ref().is_some_and(|pace| pace.is_step_due(size))
+            || pace
+                .as_ref()
+                .is_some_and(|pace| pace.is_step_due(size, spaces.young.allocated_bytes))
         {
             self.request_collection(match pace {
                 Some(Pace { is_done: true, .. }) => Collection::Finishing,
@@ -213,12 +215,12 @@ impl<M: ObjectModel> Heap<M> {
         }
     }
 
-    /// Has each minor collection mark at least `step` bytes, until a major one. The heap does so by
+    /// Has each minor collection mark `step` bytes, until a major one. The heap does so by
     /// itself once it is large.
     pub fn start_marking(&self, step: usize) {
         let Collector { spaces, pace, .. } = &mut *self.collector.borrow_mut();
         let size = spaces.old_bytes() + self.settled_external_bytes.get();
-        pace.get_or_insert(Pace::with_least_step(size, step));
+        pace.get_or_insert(Pace::new(step, size));
     }
 
     /// Whether `bytes` more, in the cage or outside it, would stay within the limit.

@@ -19,10 +19,10 @@ const SCAVENGE_OVERHEAD: usize = 8 << 10;
 const CHEAP_SCAVENGES_TO_SHRINK: u32 = 16;
 /// A smaller old generation is marked in one pause, which is then no longer than a busy scavenge.
 const MIN_MARKED_IN_STEPS: usize = 24 * MIB;
-/// For each byte that the old generation grows, so many are marked.
+/// What a step marks, which bounds its pause.
+pub(crate) const MARKING_STEP: usize = 6 * MIB;
+/// For each byte that is allocated meanwhile, so many are marked.
 const MARKING_SPEED: usize = 4;
-/// A step is due after so much growth, even if the nursery is not full.
-const GROWTH_PER_STEP: usize = 4 * MIB;
 /// Leaves part of the cage to fragmentation, survivors and the allocations that cannot fail.
 pub const MAX_HEAP_LIMIT: usize = 3584 * MIB;
 
@@ -115,35 +115,27 @@ impl Policy {
     }
 }
 
-/// Ties the marker's progress to the old generation's growth, so that it ends in time.
+/// Ties the marker's progress to allocation, so that it ends in time.
 pub(crate) struct Pace {
-    /// The last step found nothing more to trace.
-    pub is_done: bool,
-    least_step: usize,
+    /// The bytes to mark after each scavenge.
+    pub step: usize,
     /// Old and external bytes at the last step.
-    size: usize,
+    pub size: usize,
+    /// That step found nothing more to trace.
+    pub is_done: bool,
 }
 
 impl Pace {
-    pub fn new(size: usize) -> Self {
-        Self::with_least_step(size, GROWTH_PER_STEP)
-    }
-
-    pub fn with_least_step(size: usize, least_step: usize) -> Self {
+    pub fn new(step: usize, size: usize) -> Self {
         Self {
-            is_done: false,
-            least_step,
+            step,
             size,
+            is_done: false,
         }
     }
 
-    pub fn is_step_due(&self, size: usize) -> bool {
-        size > self.size + GROWTH_PER_STEP
-    }
-
-    /// How many bytes to mark now.
-    pub fn next_step(&mut self, size: usize) -> usize {
-        let growth = size.saturating_sub(std::mem::replace(&mut self.size, size));
-        self.least_step.max(growth.saturating_mul(MARKING_SPEED))
+    /// Young bytes count too, since they may all be promoted.
+    pub fn is_step_due(&self, size: usize, young_bytes: usize) -> bool {
+        size.saturating_sub(self.size) + young_bytes > MARKING_STEP / MARKING_SPEED
     }
 }

@@ -168,7 +168,8 @@ impl Collector {
             Marker::new(cage)
         });
         marker.visit_roots::<M>(hits, roots);
-        pace.is_done = marker.advance::<M>(pace.next_step(spaces.old_bytes() + external_bytes));
+        pace.is_done = marker.advance::<M>(pace.step);
+        pace.size = spaces.old_bytes() + external_bytes;
         self.statistics.marking_steps += 1;
     }
 
