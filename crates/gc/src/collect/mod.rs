@@ -9,6 +9,7 @@ mod mark;
 mod prefetch;
 mod samples;
 mod scavenge;
+mod tenure;
 mod verify;
 
 use std::cell::Cell;
@@ -222,6 +223,16 @@ impl Collector {
         samples.report(Generation::Young, &liveness, roots);
         roots.sweep(&liveness);
         let freed = finalize_dead::<M>(&mut self.young_finalizable, &liveness);
+        // A heap that is verified is under test, and too small to get there otherwise.
+        if work.slots_to_pinned
+            > if self.verify {
+                2
+            } else {
+                tenure::MOST_SLOTS_TO_PINNED
+            }
+        {
+            tenure::tenure::<M>(spaces, &mut pinned);
+        }
         let promoted = self
             .young_finalizable
             .extract_if(.., |object| !cage.is_young(*object));

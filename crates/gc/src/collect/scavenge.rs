@@ -18,6 +18,8 @@ pub(super) struct Work {
     pub copied_bytes: usize,
     pub promoted_bytes: usize,
     pub root_slots: usize,
+    /// Old slots that stay remembered because their targets are pinned.
+    pub slots_to_pinned: usize,
 }
 
 /// Evacuates the condemned blocks. Large objects are removed from `pinned`. Any `marker` visits
@@ -128,6 +130,8 @@ impl<M: ObjectModel> Scavenger<'_, M> {
             cage.store(slot, object + 1);
             if cage.flags_at(object) & !cage.flags_at(slot) & flag::YOUNG != 0 {
                 cage.remember(slot);
+                self.work.slots_to_pinned +=
+                    usize::from(cage.flags_at(object) & flag::CONDEMNED != 0);
             }
         }
     }

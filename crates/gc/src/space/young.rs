@@ -1,7 +1,8 @@
 //! The young generation's small objects: the nursery, and the survivors of one scavenge.
 //!
 //! A block with pinned objects stays young, and the gaps between them go straight back to the
-//! nursery. So pinning costs no more than the pinned bytes, however long it lasts.
+//! nursery. So pinning costs no more than the pinned bytes, however long it lasts, unless old objects
+//! refer to them: see `collect/tenure.rs`.
 
 use std::ops::Range;
 

@@ -357,3 +357,23 @@ fn a_large_heap_is_marked_in_steps_and_stays_bounded() {
     assert!(world.heap.statistics().marking_steps >= 6);
     assert!(most < 5 * ITEMS * (HEADER + 4 * 20), "{most}");
 }
+
+#[test]
+fn a_pinned_object_that_many_refer_to_grows_old_in_place() {
+    let mut world = World::new(Options::default());
+    let pinned = world.young(1);
+    let table = world.allocate(Old, Kind::Strong, 5000, 0);
+    (0..5000).for_each(|index| table.set(index, pinned.tagged()));
+    world.roots.precise.push(table.tagged());
+    world.roots.words.push(pinned.0 + 4);
+    world.collect(Minor);
+    pinned.set(0, world.allocate(Young, Kind::Strong, 0, 7).tagged());
+    world.collect(Minor);
+    assert!(!pinned.is_young());
+    world.roots.words.clear();
+    for collection in [Minor, Major, Minor] {
+        world.collect(collection);
+        assert_eq!(table.get(0), pinned.tagged());
+        assert_eq!(world.object(pinned.get(0)).identity(), 7);
+    }
+}
