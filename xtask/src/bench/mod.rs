@@ -19,8 +19,8 @@ use crate::process;
 
 pub const USAGE: &str = "\
 cargo xtask bench [SUITE] [--engine='NAME FLAGS']… [--only=A,B] [--skip=A,B] [--runs=N] [--check] [--binary=FILE]
-    Runs SUITE (octane, workloads, start-up, kernels, cliffs or pauses) on each engine: upshift, node, jsc,
-    qjs or, for kernels, c; by default on all that are found.
+    Runs SUITE (octane, workloads, scaling, start-up, kernels, cliffs or pauses) on each engine: upshift,
+    node, jsc, qjs or, for kernels, c; by default on all that are found.
     Ratios are the first engine's speed over each other's. --check runs only the programs' own checks.
 cargo xtask bench compile-time [--runs=N] [--binary=FILE]
     Measures the optimising tiers' own time, beside node's, and as a function grows.
@@ -69,6 +69,10 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
             .map(|label| Engine::new(label, &upshift))
             .collect()
     };
+    let with_node_modules = |mut engines: Vec<Engine>| {
+        engines.retain(|engine| are_named || engine.runs_npm_code());
+        engines
+    };
     let selection = Selection {
         suite: &suite,
         only,
@@ -79,10 +83,10 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
             timed::measure(&selection, &engines()?, if only_checks { 1 } else { runs })
         }
         "start-up" => whole::measure_start_up(&engines()?, runs),
+        "scaling" => whole::measure_scaling(&with_node_modules(engines()?), runs),
         "workloads" => {
             let drivers = selection.apply(whole::drivers()?, |driver| &driver.name)?;
-            let mut engines = engines()?;
-            engines.retain(|engine| are_named || engine.runs_npm_code());
+            let engines = with_node_modules(engines()?);
             if only_checks {
                 whole::check(&engines, &drivers)
             } else {

@@ -1,4 +1,4 @@
-//! The suites that time a whole process: npm libraries at work, and an empty program.
+//! The suites that time a whole process: npm libraries at work, growing input, and an empty program.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -178,6 +178,42 @@ fn print_row(name: &str, costs: &[Cost]) {
         "| {name} | {} |",
         cells.chain(ratios).collect::<Vec<_>>().join(" | ")
     );
+}
+
+/// Runs each task at its base size and at ten times that.
+pub fn measure_scaling(engines: &[Engine], runs: usize) -> Result<()> {
+    let command = |engine: &Engine, arguments: &[&str]| {
+        let mut command = engine.bare_command();
+        command.arg(crate::project_root().join("benchmarks/scaling.cjs"));
+        command.args(arguments);
+        command
+    };
+    let names = process::run(command(&engines[0], &[]), TIME_LIMIT)?;
+    ensure!(
+        names.succeeded(),
+        "the tasks are not listed: {}",
+        names.output
+    );
+    println!("| task | engine | ms | MiB | time at ten times | memory at ten times |");
+    println!("| --- | --- | ---: | ---: | ---: | ---: |");
+    for name in names.output.lines() {
+        let costs = |factor| {
+            least_costs(engines, runs, |engine| {
+                cost_of(command(engine, &[name, factor]), "true\n")
+            })
+        };
+        for ((engine, base), large) in engines.iter().zip(costs("1")?).zip(costs("10")?) {
+            println!(
+                "| {name} | `{}` | {:.0} | {:.0} | {:.1}× | {:.1}× |",
+                engine.label,
+                base.milliseconds,
+                base.mebibytes,
+                large.milliseconds / base.milliseconds,
+                large.mebibytes / base.mebibytes
+            );
+        }
+    }
+    Ok(())
 }
 
 /// Memory is left out: the system counts a child's peak from its parent's, which is the larger here.
