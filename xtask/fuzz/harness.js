@@ -3,6 +3,8 @@
 
 const isNode = typeof Realm === 'undefined';
 const say = isNode ? console.log : print;
+/** In characters. Past that, what a program observes in its nested loops is only counted. */
+const MOST_OBSERVED = 200_000;
 
 /** It does nothing without natives, or to a bound function. @type {(source: string) => (...values: unknown[]) => unknown} */
 function native(source) {
@@ -26,7 +28,7 @@ const steering = {
  */
 function describe(value, seen) {
   if (typeof value === 'number') return Object.is(value, -0) ? '-0' : `${value}`;
-  if (typeof value === 'string') return `'${value}'`;
+  if (typeof value === 'string') return value.length > 2000 ? `${value.length}'${value.slice(-2000)}'` : `'${value}'`;
   if (typeof value === 'bigint') return `${value}n`;
   if (typeof value === 'function') return 'function';
   if (typeof value !== 'object' || value === null) return String(value);
@@ -62,9 +64,11 @@ function evaluate(source, globals) {
 globalThis.runPrograms = async (programs, isVerbose) => {
   for (const [seed, program] of programs) {
     const promises = [];
-    let digest = 0;
+    let [digest, budget] = [0, MOST_OBSERVED];
     const observe = (value) => {
+      if (budget < 0) return void digest++;
       const text = describe(value, new Map());
+      budget -= text.length;
       if (isVerbose) say(text);
       for (let at = 0; at < text.length; at++) digest = Math.imul(digest ^ text.charCodeAt(at), 0x1000193) + 1;
     };

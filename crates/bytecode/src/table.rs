@@ -184,13 +184,13 @@ bytecodes! {
     /// Closes a `Constant::Function` over the current context. Has a `Closure` slot.
     CreateClosure { function: ConstantIndex, slot: Slot } Write, Pure, Next;
     /// An object from a `Constant::Object`, whose open values are in the list. `Literal` slot.
-    CreateObject { template: ConstantIndex, values: RegisterList, slot: Slot } Write, Pure, Next;
+    CreateObject { template: ConstantIndex, values: RegisterList, slot: Slot } Write, Throws, Next;
     /// `{ ...acc }`, which further properties may be defined on. `Literal` slot.
     CloneObject { slot: Slot } ReadWrite, Any, Next;
     /// An array of the list's values, which may be none, but never the hole. `Literal` slot.
     CreateArray { values: RegisterList, slot: Slot } Write, Pure, Next;
     /// An array from a `Constant::Array`. `Literal` slot.
-    CreateConstantArray { template: ConstantIndex, slot: Slot } Write, Pure, Next;
+    CreateConstantArray { template: ConstantIndex, slot: Slot } Write, Throws, Next;
     /// Appends acc, which may be the hole, to an array literal under construction.
     AppendElement { array: Register } Read, Throws, Next;
     /// Appends all that the iterable in acc yields to an array literal under construction.

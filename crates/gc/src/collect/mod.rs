@@ -88,6 +88,7 @@ pub(crate) struct Collector {
     /// Stays set if a panic cuts a collection short, which leaves objects half moved.
     is_collecting: bool,
     verify: bool,
+    earlier_values: verify::EarlierValues,
     /// Kept between collections for its capacity.
     worklist: Vec<u32>,
 }
@@ -105,6 +106,7 @@ impl Collector {
             marker: None,
             is_collecting: false,
             verify: options.verify,
+            earlier_values: Default::default(),
             worklist: Vec::new(),
         })
     }
@@ -133,7 +135,7 @@ impl Collector {
         }
         let release = |bytes| external_bytes.set(external_bytes.get().saturating_sub(bytes));
 
-        self.verify::<M>(&hits, roots);
+        self.verify::<M>(true, &hits, roots);
         release(self.collect_young::<M>(young_hits, candidates.scanned_bytes, is_major, roots));
         if is_major {
             release(self.collect_old::<M>(&hits, roots));
@@ -144,15 +146,25 @@ impl Collector {
             self.mark_a_step::<M>(&hits, roots, external_bytes.get());
             self.statistics.minor_collections += 1;
         }
-        self.verify::<M>(&hits, roots);
+        self.verify::<M>(false, &hits, roots);
         let spare_bytes = self.policy.spare_bytes(self.spaces.old_bytes());
         self.spaces.blocks.discard_beyond(spare_bytes);
         self.is_collecting = false;
     }
 
-    fn verify<M: ObjectModel>(&mut self, hits: &[Span], roots: &mut impl Roots) {
+    fn verify<M: ObjectModel>(
+        &mut self,
+        has_program_run: bool,
+        hits: &[Span],
+        roots: &mut impl Roots,
+    ) {
         if self.verify {
-            verify::verify::<M>(&mut self.spaces, self.marker.as_ref(), hits, roots);
+            let marking = self.marker.as_ref().map(|marker| verify::Marking {
+                marker,
+                earlier: &mut self.earlier_values,
+                has_program_run,
+            });
+            verify::verify::<M>(&mut self.spaces, marking, hits, roots);
         }
     }
 
@@ -175,7 +187,7 @@ impl Collector {
     }
 
     fn stop_marking(&mut self) -> Option<Marker> {
-        self.pace = None;
+        (self.pace, self.earlier_values) = Default::default();
         let marker = self.marker.take()?;
         (self.spaces.cage).set_marking(self.spaces.blocks.opened(), false);
         Some(marker)

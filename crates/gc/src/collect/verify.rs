@@ -7,16 +7,38 @@ use crate::layout::{BLOCK_SIZE, EMBEDDER_SIZE, HEAP_START};
 use crate::space::{Spaces, Span, objects_in};
 use crate::{Collection, ObjectModel, Roots, Tracer};
 
+/// What the old slots held when they were last verified during this marking, from the heap's start
+/// on. Each word is inverted, so that zero means unknown.
+#[derive(Default)]
+pub(super) struct EarlierValues(Vec<u32>);
+
+impl EarlierValues {
+    fn replace(&mut self, slot: u32, value: u32) -> Option<u32> {
+        let index = (slot as usize - HEAP_START) / 4;
+        self.0.resize(self.0.len().max(index + 1), 0);
+        Some(!std::mem::replace(&mut self.0[index], !value)).filter(|&earlier| earlier != u32::MAX)
+    }
+}
+
+/// What a marking that is under way adds to the checks.
+pub(super) struct Marking<'a> {
+    pub marker: &'a Marker,
+    pub earlier: &'a mut EarlierValues,
+    /// The program has run since the last verification, and not the collector.
+    pub has_program_run: bool,
+}
+
 /// Panics unless every reachable slot points at an object, and is remembered if it needs to be.
 pub(super) fn verify<M: ObjectModel>(
     spaces: &mut Spaces,
-    marker: Option<&Marker>,
+    marking: Option<Marking>,
     hits: &[Span],
     roots: &mut impl Roots,
 ) {
     let cage = spaces.cage;
     let mut untraced = OffsetSet::new(spaces);
-    (marker.into_iter().flat_map(Marker::pending)).for_each(|object| untraced.insert(object));
+    (marking.iter().flat_map(|marking| marking.marker.pending()))
+        .for_each(|object| untraced.insert(object));
     let mut verifier = Verifier {
         cage,
         objects: all_objects::<M>(spaces),
@@ -24,6 +46,7 @@ pub(super) fn verify<M: ObjectModel>(
         stack: Vec::new(),
         holder: None,
         is_holder_traced: false,
+        marking,
     };
     hits.iter()
         .for_each(|object| verifier.visit(object.start + 1, 0));
@@ -95,7 +118,7 @@ impl OffsetSet {
     }
 }
 
-struct Verifier {
+struct Verifier<'a> {
     cage: Cage,
     objects: OffsetSet,
     visited: OffsetSet,
@@ -104,9 +127,10 @@ struct Verifier {
     holder: Option<u32>,
     /// The marker is done with the holder, and finds nothing more in it without the barrier.
     is_holder_traced: bool,
+    marking: Option<Marking<'a>>,
 }
 
-impl Verifier {
+impl Verifier<'_> {
     fn check(&self, condition: bool, problem: &str, value: u32, slot: usize) {
         if condition {
             return;
@@ -134,9 +158,7 @@ impl Verifier {
             self.stack.push(object);
         }
     }
-}
 
-impl Verifier {
     /// Checks a slot of either strength, and gives its value.
     fn any_slot(&mut self, slot: usize) -> u32 {
         let cage = self.cage;
@@ -146,16 +168,25 @@ impl Verifier {
         if let Some(holder) = self.holder {
             let is_inside = cage.address(slot as u32) == slot;
             self.check(is_inside, "is in a slot outside the cage", value, slot);
-            if is_pointer(value) && cage.is_young(value) && !cage.is_young(holder) {
-                let is_remembered = cage.is_remembered(slot as u32);
-                self.check(is_remembered, "missed the write barrier", value, slot);
+            if !cage.is_young(holder) {
+                let was_written = self.marking.as_mut().is_some_and(|marking| {
+                    let earlier = marking.earlier.replace(slot as u32, value);
+                    marking.has_program_run && earlier.is_some_and(|earlier| earlier != value)
+                });
+                if is_pointer(value)
+                    && cage.is_watched(value)
+                    && (was_written || cage.is_young(value))
+                {
+                    let is_remembered = cage.is_remembered(slot as u32);
+                    self.check(is_remembered, "missed the write barrier", value, slot);
+                }
             }
         }
         value
     }
 }
 
-impl Tracer for Verifier {
+impl Tracer for Verifier<'_> {
     fn slot(&mut self, slot: usize) {
         let (cage, value) = (self.cage, self.any_slot(slot));
         if self.is_holder_traced && is_pointer(value) && cage.flags_at(value) & flag::OLD != 0 {

@@ -154,7 +154,13 @@ impl Builder<'_> {
             Condition::SameString if first == second => Some(true),
             Condition::Is { class, .. } => self.answer_class(class, first),
             Condition::HasShape(set) => {
-                if !kind.intersects(Type::OBJECT) {
+                // What follows the check reads a known object now, by the layout of the shape's type.
+                let type_of = |shape| self.heap.instance_type(shape);
+                let is_of_another_type = self.as_object(first).is_some_and(|object| {
+                    let own = type_of(self.heap.shape_of(object));
+                    (self.graph.shapes(set).iter()).all(|&shape| type_of(shape) != own)
+                });
+                if !kind.intersects(Type::OBJECT) || is_of_another_type {
                     return Some(false);
                 }
                 let known = self.known_shapes(first)?;

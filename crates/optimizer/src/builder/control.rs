@@ -8,7 +8,7 @@ use upshift_abi::stub::Stub::{
     GetKeyed, GetNamed, GetNamedMegamorphic, SetKeyed, SetNamed, SetNamedMegamorphic,
 };
 use upshift_abi::translation::Resume;
-use upshift_bytecode::{ConstantIndex, Instruction, decode};
+use upshift_bytecode::{ConstantIndex, Effect, Instruction, decode};
 use upshift_ir::{
     BlockId, Callee, Class, Comparison, Condition, Conversion, Op, Representation, Value,
 };
@@ -265,10 +265,14 @@ impl Builder<'_> {
         }
         let mut frames = self.frames.iter().enumerate().rev();
         let handler = frames.find_map(|(depth, frame)| {
-            Some((depth, frame.function.bytecode.handler_at(frame.offset)?))
+            let bytecode = &frame.function.bytecode;
+            let handler = bytecode.handler_at(frame.offset)?;
+            // Liveness keeps nothing for the handler at a bytecode that can't throw.
+            let opcode = decode(&bytecode.code, frame.offset).instruction.opcode();
+            Some((opcode.effect() != Effect::Pure).then_some((depth, handler)))
         });
         // A handler that has never caught anything is reached by deoptimising.
-        if let Some((depth, target)) = handler
+        if let Some((depth, target)) = handler.flatten()
             && self
                 .heap
                 .has_caught(self.frames[depth].function.site, target)

@@ -336,7 +336,12 @@ impl Builder<'_> {
                     _ => self.load(object, Access::tagged(field.offset, alias)),
                 }
             }
-            Action::Field(field) => self.load_field(object, key, field),
+            Action::Field(mut field) => {
+                // A known object may have this shape only later, and the field's value is yet to come.
+                field.is_constant &= (self.as_object(object))
+                    .is_none_or(|known| case.shapes.contains(&self.heap.shape_of(known)));
+                self.load_field(object, key, field)
+            }
             Action::Cell(cell) => self.load_cell(cell),
             Action::CellAccessor(_) | Action::FieldAccessor(_) => {
                 let getter =
