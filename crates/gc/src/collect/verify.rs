@@ -31,11 +31,20 @@ pub(super) struct Marking<'a> {
 /// Panics unless every reachable slot points at an object, and is remembered if it needs to be.
 pub(super) fn verify<M: ObjectModel>(
     spaces: &mut Spaces,
-    marking: Option<Marking>,
+    mut marking: Option<Marking>,
     hits: &[Span],
     roots: &mut impl Roots,
 ) {
     let cage = spaces.cage;
+    if let Some(Marking {
+        earlier,
+        has_program_run: false,
+        ..
+    }) = &mut marking
+    {
+        // What is out of reach now may have been changed by the collector, and be hit again later.
+        earlier.0.clear();
+    }
     let mut untraced = OffsetSet::new(spaces);
     (marking.iter().flat_map(|marking| marking.marker.pending()))
         .for_each(|object| untraced.insert(object));

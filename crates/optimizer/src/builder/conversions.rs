@@ -222,7 +222,10 @@ impl Builder<'_> {
         if self.range_of(integer).is_within(Range::SMI) {
             return Ok(self.tagged(integer));
         }
-        Ok(self.pure(Op::Narrow(Narrowing::Int32ToSmi), &[integer]))
+        let smi = self.pure(Op::Narrow(Narrowing::Int32ToSmi), &[integer]);
+        // A virtual object's field may be carried on as the plain integer, and must still fit.
+        self.rely_on_integer(smi);
+        Ok(smi)
     }
 
     /// An integer to compare, without sign, against a length.
