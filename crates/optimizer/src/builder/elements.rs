@@ -10,7 +10,7 @@ use upshift_abi::{ElementsKind, HOLE_NAN, Tagged, frame, handler, immortal, layo
 use upshift_bytecode::{Instruction, Slot, StoreMode, decode};
 use upshift_ir::{
     Access, Alias, Barrier, Callee, Comparison, Condition, Constant, Conversion, FloatFunction,
-    IntegerOp, MemoryType, Op, Value,
+    IntegerOp, MemoryType, Op, Representation, Value,
 };
 
 use super::conditions::Question;
@@ -410,7 +410,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn is_hole(&mut self, item: Value, kind: ElementsKind) -> Question {
-        if kind.is_double() && self.as_tagged(item).is_none() {
+        // A virtual store's item may be in any representation.
+        if kind.is_double() && self.representation(item) == Representation::Float64 {
             return Question::new(Condition::Float64IsHole, &[item]);
         }
         self.is_constant(item, immortal::HOLE)

@@ -46,7 +46,10 @@ impl Builder<'_> {
     pub(super) fn is_fixed_word(&self, state: &State, object: Value, index: usize) -> bool {
         match self.contents_in(state, object) {
             Some((VirtualKind::Words, _)) => index == 0,
-            Some((_, contents)) => self.as_tagged(contents[index]) == Some(immortal::HOLE),
+            Some((_, contents)) => matches!(
+                self.graph.as_constant(contents[index]),
+                Some(Constant::Tagged(immortal::HOLE) | Constant::Float64(HOLE_NAN))
+            ),
             None => false,
         }
     }
