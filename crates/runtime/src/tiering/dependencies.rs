@@ -63,6 +63,9 @@ impl Isolate {
     /// A `Fact::Prototype` names the prototype's `UniqueInfo` here.
     #[inline]
     pub(crate) fn invalidate(&self, fact: Fact) {
+        self.tiering
+            .failed_facts
+            .update(|count| count.wrapping_add(1));
         let dependents = self.dependencies.borrow_mut().0.remove(&fact);
         if let Some(dependents) = dependents {
             self.notify(fact, dependents);

@@ -78,6 +78,8 @@ pub(crate) struct Tiering {
     batch: RefCell<(Vec<Tagged>, usize)>,
     jobs: optimize::Jobs,
     started_jobs: Cell<u32>,
+    /// Counts the facts that have stopped being true.
+    failed_facts: Cell<u32>,
     /// Frames of discarded code, by frame pointer, with the return addresses that they had.
     redirected: RefCell<BTreeMap<usize, usize>>,
     /// The frames that the deoptimiser has built, until `Stub::Resume` copies them.

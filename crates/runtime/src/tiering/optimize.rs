@@ -22,6 +22,7 @@ use crate::{ClosureSite, Code, Event, FixedArray, Generation, Isolate, Locator, 
 /// Building a graph can't be interrupted, and takes time in proportion to its memory.
 const MOST_BYTES_UNDER_TIME_LIMIT: usize = 64 << 20;
 const COMPILER_STACK_SIZE: usize = 64 << 20;
+const MOST_BUILDS: usize = 3;
 /// Optimised code makes its frame before it checks the stack, so that must fit in the headroom.
 const LARGEST_FRAME: u32 = 16 << 10;
 
@@ -154,7 +155,21 @@ impl Isolate {
             osr_offset: loop_header,
             options,
         };
-        let prepared = (self.compilers.optimizer)(&View(self), &request);
+        // Building may itself change shapes, as it brings deprecated ones up to date. A fact that fails
+        // then has no dependents yet, so the graph is built again.
+        let build = |_| {
+            let failed_facts = self.tiering.failed_facts.get();
+            let prepared = (self.compilers.optimizer)(&View(self), &request);
+            (self.tiering.failed_facts.get() == failed_facts).then_some(prepared)
+        };
+        let Some(prepared) = (0..MOST_BUILDS).find_map(build) else {
+            site.tiers(self).is_compiling[job] = false;
+            return self.emit(|| Event::Abandoned {
+                place: self.place(site, loop_header),
+                tier,
+                why: "a dependency changed",
+            });
+        };
         for inlining in &prepared.inlinings {
             self.emit(|| Event::Inlined {
                 function: self.place(site, None),
