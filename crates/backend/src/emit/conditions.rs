@@ -182,7 +182,9 @@ impl Generator<'_> {
                 self.masm
                     .branch_f64(FloatCondition::Ordered, value, value, no);
                 self.masm.f64_to_bits(SCRATCH, value);
-                self.decide(Equal, SCRATCH, HOLE_NAN as u32, answers);
+                // Arithmetic on that NaN keeps its low half, and changes only the high one.
+                self.masm.shift_right_unsigned(W64, SCRATCH, SCRATCH, 32);
+                self.decide(Equal, SCRATCH, (HOLE_NAN >> 32) as u32, answers);
             }
             Question::IsNullish(value) => {
                 self.masm.or(W32, SCRATCH, value, NULL.0 ^ UNDEFINED.0);
