@@ -163,8 +163,10 @@ impl Builder<'_> {
             (_, Op::Convert(_)) => Type::NUMBER,
             (_, Op::Test(..) | Op::InheritsFrom) => Type::BOOLEAN,
             (_, Op::StringFromCodeUnit) => Type::STRING,
-            (_, Op::Allocate(VirtualKind::Number, ..)) => Type::HEAP_NUMBER,
-            (_, Op::AllocateElements(_) | Op::GrowElements) => Type::INTERNAL,
+            (
+                _,
+                Op::Allocate(VirtualKind::Number, ..) | Op::AllocateElements(_) | Op::GrowElements,
+            ) => Type::INTERNAL,
             _ => Type::ANY,
         };
         Summary {

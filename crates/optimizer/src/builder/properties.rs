@@ -593,7 +593,8 @@ impl Builder<'_> {
         let value = self.field_value(value, representation)?;
         Ok(match representation {
             Representation::Double => {
-                self.new_virtual(VirtualKind::Number, &[value], Type::HEAP_NUMBER)
+                // Its identity matters, so no merge may take it for a number and unbox it.
+                self.new_virtual(VirtualKind::Number, &[value], Type::INTERNAL)
             }
             _ => value,
         })
