@@ -220,8 +220,10 @@ impl Regexp {
         context: &mut Context,
     ) -> Result<bool, MatchError> {
         let is_found = compiled.run(subject, start, context)?;
-        let count = captures.len().min(2 * self.group_count);
-        captures[..count].copy_from_slice(&context.scratch.registers[..count]);
+        if is_found {
+            let count = captures.len().min(2 * self.group_count);
+            captures[..count].copy_from_slice(&context.scratch.registers[..count]);
+        }
         Ok(is_found)
     }
 

@@ -101,7 +101,6 @@ impl Collector {
             statistics: Statistics::default(),
             young_finalizable: Vec::new(),
             old_finalizable: Vec::new(),
-
             pace: None,
             marker: None,
             is_collecting: false,
@@ -206,7 +205,7 @@ impl Collector {
         let (allocated, aged) = (spaces.young.allocated_bytes, spaces.young.survivor_bytes);
         let promote_all = promote_all || self.policy.promote_at_once;
         let samples = match self.policy.promote_at_once {
-            true => Samples::take::<M>(cage, &spaces.young.log.spans),
+            true => Samples::take::<M>(cage, spaces.young.log.spans.iter()),
             false => Samples::default(),
         };
         let condemned = spaces.young.condemn(cage);
@@ -235,14 +234,7 @@ impl Collector {
         samples.report(Generation::Young, &liveness, roots);
         roots.sweep(&liveness);
         let freed = finalize_dead::<M>(&mut self.young_finalizable, &liveness);
-        // A heap that is verified is under test, and too small to get there otherwise.
-        if work.slots_to_pinned
-            > if self.verify {
-                2
-            } else {
-                tenure::MOST_SLOTS_TO_PINNED
-            }
-        {
+        if tenure::is_due(work.slots_to_pinned, self.verify) {
             tenure::tenure::<M>(spaces, &mut pinned);
         }
         let promoted = self
@@ -266,8 +258,7 @@ impl Collector {
         let marker = self.stop_marking();
         let spaces = &mut self.spaces;
         let marker = marker.unwrap_or_else(|| Marker::new(spaces.cage));
-        let spans: Vec<Span> = spaces.old.spans(spaces.cage).cloned().collect();
-        let samples = Samples::take::<M>(spaces.cage, &spans);
+        let samples = Samples::take::<M>(spaces.cage, spaces.old.spans(spaces.cage));
         marker.finish::<M>(spaces, hits, roots);
         let liveness = Liveness {
             cage: spaces.cage,

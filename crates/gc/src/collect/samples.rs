@@ -13,8 +13,9 @@ const OBJECTS_PER_SPAN: usize = 16;
 pub(super) struct Samples(Vec<(u32, u32)>);
 
 impl Samples {
-    pub fn take<M: ObjectModel>(cage: Cage, spans: &[Span]) -> Self {
-        let spans = spans.iter().step_by(1 + spans.len() / MOST_SPANS);
+    pub fn take<'a, M: ObjectModel>(cage: Cage, spans: impl Iterator<Item = &'a Span>) -> Self {
+        let (count, _) = spans.size_hint();
+        let spans = spans.step_by(1 + count / MOST_SPANS);
         let objects =
             spans.flat_map(|span| objects_in::<M>(cage, span.clone()).take(OBJECTS_PER_SPAN));
         Self(

@@ -9,7 +9,16 @@ use crate::space::{Spaces, Span};
 use crate::{ObjectModel, Tracer, write_barrier};
 
 /// Visiting so many slots takes about as long as filling a block.
-pub(super) const MOST_SLOTS_TO_PINNED: usize = 1024;
+const MOST_SLOTS_TO_PINNED: usize = 1024;
+/// A heap that is verified is under test, and too small to get there otherwise.
+const MOST_SLOTS_UNDER_TEST: usize = 2;
+
+pub(super) fn is_due(slots_to_pinned: usize, is_verified: bool) -> bool {
+    match is_verified {
+        true => slots_to_pinned > MOST_SLOTS_UNDER_TEST,
+        false => slots_to_pinned > MOST_SLOTS_TO_PINNED,
+    }
+}
 
 /// Takes from `pinned`, which is in address order and marked, the objects in the blocks that the
 /// scavenge before had kept too.
