@@ -105,7 +105,7 @@ impl Builder<'_> {
                     _ => self.checked_float64(value, false)?,
                 };
             }
-            let variable = self.join_variable(*assumed, value);
+            let variable = self.join_variable(key, *assumed, value);
             *assumed = Some(variable);
             let value = self.convert(value, variable.form.representation());
             columns.push(Column {
@@ -224,6 +224,7 @@ impl Builder<'_> {
             match column.key {
                 Key::Memory(access) if !value.is_some() => carried.lost.push(access),
                 key => self.widen(
+                    key,
                     carried.variables.entry(key).or_default(),
                     value,
                     column.value,
@@ -279,7 +280,7 @@ impl Builder<'_> {
                 } else if before != after && !carried.variables.contains_key(&key) {
                     carried
                         .variables
-                        .insert(key, Some(self.join_variable(None, after)));
+                        .insert(key, Some(self.join_variable(key, None, after)));
                     holds = false;
                 }
             }
@@ -287,13 +288,23 @@ impl Builder<'_> {
         holds.then_some(successors)
     }
 
-    fn join_variable(&self, assumed: Option<Variable>, value: Value) -> Variable {
-        let (form, mut kind) = (self.form_of(value), self.type_of(value));
+    /// A field that takes no Smis may hold a small integer's box, which would come back as a Smi.
+    fn must_stay_boxed(&self, key: Key, value: Value) -> bool {
+        matches!(key, Key::Field { .. })
+            && self.representation(value) == Representation::Tagged
+            && !self.may_be(value, Type::SMI)
+    }
+
+    fn join_variable(&self, key: Key, assumed: Option<Variable>, value: Value) -> Variable {
+        let (mut form, mut kind) = (self.form_of(value), self.type_of(value));
         // Finer distinctions are seldom worth another pass.
         for class in [Type::NUMBER, Type::STRING] {
             if kind.intersects(class) {
                 kind |= class;
             }
+        }
+        if self.must_stay_boxed(key, value) {
+            (form, kind) = (Form::Tagged, kind - Type::SMI);
         }
         match assumed {
             None => Variable {
@@ -309,13 +320,14 @@ impl Builder<'_> {
         }
     }
 
-    fn widen(&self, assumed: &mut Option<Variable>, value: Value, phi: Value) {
-        let mut variable = self.join_variable(*assumed, value);
+    fn widen(&self, key: Key, assumed: &mut Option<Variable>, value: Value, phi: Value) {
+        let mut variable = self.join_variable(key, *assumed, value);
         let entry = self.graph.inputs(phi)[0];
         if variable.form.representation() == Representation::Tagged
             && !variable.is_speculated
             && entry.is_operation()
             && self.may_be(entry, Type::NUMBER)
+            && !self.must_stay_boxed(key, entry)
             && self.may_speculate()
             && let Ok(Some(form)) = self.computed_form(value, phi, 4)
         {

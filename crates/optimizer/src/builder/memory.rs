@@ -256,6 +256,7 @@ impl Builder<'_> {
     /// Notes that any object may have left this shape.
     pub(super) fn forget_shape(&mut self, from: Tagged) {
         self.state.writes.add(Writes::of(Alias::Shape));
+        self.state.shape_changes += 1;
         self.state
             .loads
             .retain(|known| known.access.alias != Alias::Shape);

@@ -421,6 +421,7 @@ impl Builder<'_> {
 
     fn intersect(&mut self, merged: &mut State, other: &State) {
         merged.writes.add(other.writes);
+        merged.shape_changes = merged.shape_changes.max(other.shape_changes);
         if merged.checkpoint != other.checkpoint {
             merged.checkpoint = Value::NONE;
         }

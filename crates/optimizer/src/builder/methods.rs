@@ -2,6 +2,7 @@
 //! own case, which may be inlined.
 
 use upshift_abi::plan::Action;
+use upshift_abi::view::Fact;
 use upshift_abi::{CellState, InstanceType, Tagged};
 use upshift_bytecode::{Instruction, decode};
 use upshift_ir::{Blame, Op, Representation, Value};
@@ -16,6 +17,8 @@ pub struct Dispatch {
     pub callee: Value,
     pub receiver: Value,
     pub cases: Vec<Case<Tagged>>,
+    /// The state's count before the load.
+    pub shape_changes: u32,
     /// The load has checked nothing, and `callee` only stands in. This is the load to blame.
     pub deferred: Option<Blame>,
 }
@@ -102,21 +105,34 @@ impl Builder<'_> {
             callee,
             receiver,
             cases: methods,
+            shape_changes: self.state.shape_changes,
             deferred: Some(self.origin),
         });
         Some(callee)
     }
 
+    /// Whether the receiver still has the shape that chose its method. The code comes to rely on it.
+    fn has_kept_shape(&mut self, dispatch: &Dispatch) -> bool {
+        let shapes = dispatch.cases.iter().flat_map(|case| &case.shapes);
+        let is_known = self.known_shapes(dispatch.receiver).is_some_and(|known| {
+            known.len() == shapes.clone().count()
+                && shapes.clone().all(|shape| known.contains(shape))
+        });
+        if !is_known || dispatch.shape_changes == self.state.shape_changes {
+            return is_known;
+        }
+        // It may have gone from one of them to another.
+        let are_stable = shapes.clone().all(|&shape| self.heap.is_stable(shape));
+        if are_stable {
+            shapes.for_each(|&shape| self.heap.assume(Fact::Stable(shape)));
+        }
+        are_stable
+    }
+
     /// Gives each of a polymorphic method's functions its own call, which may be inlined.
     pub(super) fn call_each(&mut self, dispatch: &Dispatch, mut call: Call) -> Flow<Value> {
         call.frequency /= dispatch.cases.len() as f32;
-        let known = self.known_shapes(dispatch.receiver);
-        let loaded = dispatch.cases.iter().flat_map(|case| &case.shapes);
-        // Had the shape changed since the load, less or something else would be known of it.
-        let is_unchanged = known.is_some_and(|known| {
-            known.len() == loaded.clone().count()
-                && loaded.clone().all(|shape| known.contains(shape))
-        }) && dispatch.receiver == call.arguments[0];
+        let is_unchanged = dispatch.receiver == call.arguments[0] && self.has_kept_shape(dispatch);
         let origin = self.origin;
         let build = |this: &mut Self, case: &Case<Tagged>| {
             let load = std::mem::replace(&mut this.origin, origin);

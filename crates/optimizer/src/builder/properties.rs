@@ -294,7 +294,7 @@ impl Builder<'_> {
         cases: Vec<Case>,
     ) -> Flow<Value> {
         let mut methods = Vec::new();
-        let count = cases.len();
+        let (count, shape_changes) = (cases.len(), self.state.shape_changes);
         let value = self.dispatch(object, cases, |this, case| {
             let value = this.load_property(object, receiver, key, case)?;
             let method = this
@@ -311,6 +311,7 @@ impl Builder<'_> {
                 callee: value,
                 receiver: object,
                 cases: methods,
+                shape_changes,
                 deferred: None,
             });
         }

@@ -40,6 +40,8 @@ pub struct State {
     pub checkpoint: Value,
     /// Since the header of the innermost loop.
     pub writes: Writes,
+    /// Rises whenever an object's shape may have changed.
+    pub shape_changes: u32,
 }
 
 impl Default for State {
@@ -52,6 +54,7 @@ impl Default for State {
             loads: Vec::new(),
             checkpoint: Value::NONE,
             writes: Writes::default(),
+            shape_changes: 0,
         }
     }
 }
@@ -72,6 +75,7 @@ impl State {
         self.shapes.clone_from(&other.shapes);
         self.loads.clone_from(&other.loads);
         (self.checkpoint, self.writes) = (other.checkpoint, other.writes);
+        self.shape_changes = other.shape_changes;
     }
 
     pub fn shapes_of(&self, object: Value) -> Option<KnownShapes> {
@@ -102,6 +106,7 @@ impl State {
         self.loads
             .retain(|known| !writes.touches(known.access.alias));
         if writes.touches(Alias::Shape) {
+            self.shape_changes += 1;
             self.shapes.retain_mut(|known| {
                 known.is_stale = true;
                 known.is_stable

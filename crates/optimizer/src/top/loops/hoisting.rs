@@ -4,8 +4,11 @@
 //! no turn; that is held against the loop, whose checks then stay.
 //!
 //! The graph does not say which check makes a load safe. So nothing that reads memory moves past a
-//! check that stays, if that check is about a tagged value from outside the loop.
+//! check that stays on every turn's way, if that check is about a tagged value from outside the loop.
+//! Nor does it move past any check of its own inputs: two arms may each check an object, so that
+//! nothing checks it after they meet, and a constant's shape can change like any other.
 
+use rustc_hash::FxHashSet;
 use upshift_ir::{Alias, Condition, Effects, Graph, Op, Representation, Value};
 
 use super::{Loop, LoopRewriter, Plan};
@@ -23,7 +26,10 @@ fn rewrite(copier: &mut Copier, found: &Loop, _: &mut Plan) {
     }
     let old = copier.old;
     let mut may_read = !found.writes.touches(Alias::Shape);
-    for (place, &block) in found.spine.iter().enumerate() {
+    let mut checked = FxHashSet::default();
+    let mut spine = found.spine.iter().peekable();
+    for &block in &old.order()[found.blocks.clone()] {
+        let is_on_spine = spine.next_if_eq(&&block).is_some();
         for value in old.live_operations(block) {
             let (op, inputs) = (old.operation(value).op, old.inputs(value));
             let is_invariant = |&input: &Value| {
@@ -32,12 +38,27 @@ fn rewrite(copier: &mut Copier, found: &Loop, _: &mut Plan) {
             if copier.fates[value.index()] == Fate::Hoisted {
                 continue;
             }
-            if inputs.iter().all(is_invariant) && may_move(old, found, value, may_read) {
+            let is_safe = may_read && inputs.first().is_none_or(|first| !checked.contains(first));
+            if is_on_spine
+                && inputs.iter().all(is_invariant)
+                && may_move(old, found, value, is_safe)
+            {
                 copier.copy_here(value);
                 copier.fates[value.index()] = Fate::Hoisted;
                 continue;
             }
-            let next = found.spine.get(place + 1).map(|&next| old.block(next));
+            if op.may_deoptimize() || op.condition().is_some() {
+                checked.extend(
+                    inputs
+                        .first()
+                        .filter(|&&first| old.representation(first) == Representation::Tagged)
+                        .copied(),
+                );
+            }
+            if !is_on_spine {
+                continue;
+            }
+            let next = spine.peek().map(|&&next| old.block(next));
             let decides_the_rest = next.is_some_and(|next| next.predecessors.len() == 1);
             let is_about_outside = |input: &Value| {
                 input.is_operation()
