@@ -45,6 +45,8 @@ pub fn main(mut arguments: Parser) -> Result<()> {
     }
     cargo("test --workspace --exclude=xtask --exclude=bare --no-fail-fast")?;
 
+    // The emulator is slow enough without an unoptimised engine.
+    cargo("build --release --package=upshift-cli")?;
     let binary = format!("--binary={}", emulated_command()?.display());
     let with = |words: &[&str]| Parser::from_args([words, &[binary.as_str()]].concat());
     for suite in ["octane", "workloads"] {
@@ -53,9 +55,12 @@ pub fn main(mut arguments: Parser) -> Result<()> {
     crate::fuzz::main(with(&[
         "tiers",
         "--patience=30",
+        "--batch=250",
         &format!("--programs={programs}"),
     ]))?;
-    test262.map_or(Ok(()), |path| crate::test262::main(with(&[&path])))
+    test262.map_or(Ok(()), |path| {
+        crate::test262::main(with(&[&path, "--batch=1000"]))
+    })
 }
 
 /// Apart from the usual one, since another compiler would rebuild the build scripts there.
@@ -90,7 +95,7 @@ fn cross_cargo(toolchain: Option<&PathBuf>, arguments: &str) -> Result<()> {
 
 /// A script that runs the `upshift` beside it in the emulator.
 fn emulated_command() -> Result<PathBuf> {
-    let path = build_folder().join(TARGET).join("debug/upshift-emulated");
+    let path = build_folder().join(TARGET).join("release/upshift-emulated");
     fs::write(
         &path,
         format!("#!/bin/sh\nexec {EMULATOR} \"${{0%-emulated}}\" \"$@\"\n"),

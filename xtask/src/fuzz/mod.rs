@@ -20,15 +20,14 @@ use self::tree::Tree;
 
 pub const USAGE: &str = "\
 cargo xtask fuzz tiers|parsers [--seed=N] [--programs=N] [--seconds=N] [--mode=NAME…] [--all-modes]
-                               [--operations] [--no-shrink] [--patience=N] [--binary=FILE]
+                               [--operations] [--no-shrink] [--patience=N] [--batch=N] [--binary=FILE]
     Compares generated programs in the interpreter with the same in other modes, which take turns
     unless there is --all-modes: steered, eager, mid, top, deopt, gc, baseline and node.
     --operations also lists the IR operations that were never compiled.
-    --patience multiplies the time limits, for an emulator.
+    For an emulator, --patience multiplies the time limits, and --batch has more programs than 25
+    share a process.
 ";
 
-/// Programs in one process.
-const BATCH: u64 = 25;
 const MOST_FAILURES: usize = 10;
 const LONGEST_SHRINKING: Duration = Duration::from_secs(90);
 
@@ -49,7 +48,7 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
     let (mut target, mut binary, mut modes) = (String::new(), None, Vec::new());
     let (mut seed, mut count, mut seconds) = (fastrand::u64(..1 << 40), 1000, u64::MAX);
     let (mut uses_all_modes, mut prints_ir, mut shrinks) = (false, false, true);
-    let mut patience = NonZeroU32::MIN;
+    let (mut patience, mut batch) = (NonZeroU32::MIN, 25);
     while let Some(argument) = arguments.next()? {
         match argument {
             Long("seed") => seed = arguments.value()?.parse::<u64>()? % (1 << 52),
@@ -61,6 +60,7 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
                 modes.push(mode.with_context(|| format!("no mode is called {name}\n\n{USAGE}"))?);
             }
             Long("patience") => patience = arguments.value()?.parse()?,
+            Long("batch") => batch = arguments.value()?.parse::<NonZeroU32>()?.get().into(),
             Long("all-modes") => uses_all_modes = true,
             Long("operations") => prints_ir = true,
             Long("no-shrink") => shrinks = false,
@@ -106,7 +106,7 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
         && started.elapsed().as_secs() < seconds
         && fuzzer.failures < MOST_FAILURES
     {
-        let end = (next + BATCH).min(seed + count);
+        let end = (next + batch).min(seed + count);
         fuzzer.compare(next..end, turns.next().expect("there is a mode"))?;
         next = end;
     }

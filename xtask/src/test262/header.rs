@@ -40,6 +40,10 @@ impl Header {
         self.flags.iter().any(|known| known == flag)
     }
 
+    pub fn needs(&self, feature: &str) -> bool {
+        self.features.iter().any(|known| known == feature)
+    }
+
     /// For each run that it needs, whether that is in strict mode.
     pub fn modes(&self) -> &'static [bool] {
         match () {

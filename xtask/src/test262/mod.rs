@@ -1,5 +1,6 @@
 //! Runs a checkout of test262, and compares the result with the list of known failures.
 
+mod batch;
 mod header;
 mod run;
 
@@ -11,12 +12,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, bail, ensure};
 use lexopt::prelude::*;
 
-use self::run::{Runner, Verdict};
+use self::run::{Runner, Test, Verdict};
 
 pub const USAGE: &str = "\
-cargo xtask test262 PATH [FILTER…] [--flags='FLAGS'] [--hot] [--sample=N] [--binary=FILE]
+cargo xtask test262 PATH [FILTER…] [--flags='FLAGS'] [--hot] [--sample=N] [--batch=N] [--binary=FILE]
     Runs the tests under PATH/test whose names contain a FILTER, with FLAGS for upshift.
     --hot also repeats each test until it is optimised; --sample runs every Nth test.
+    --batch runs N tests in each process, for an emulator.
 ";
 
 const FOLDERS: [&str; 5] = ["annexB", "built-ins", "harness", "intl402", "language"];
@@ -28,6 +30,7 @@ const KNOWN_FAILURES: [&str; 2] = [
 pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
     let (mut words, mut flags, mut binary, mut is_hot, mut sample) =
         (Vec::new(), Vec::new(), None, false, NonZeroUsize::MIN);
+    let mut batch = NonZeroUsize::MIN;
     while let Some(argument) = arguments.next()? {
         match argument {
             Long("flags") => flags.extend(
@@ -40,10 +43,15 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
             Long("binary") => binary = Some(arguments.value()?.into()),
             Long("hot") => is_hot = true,
             Long("sample") => sample = arguments.value()?.parse()?,
+            Long("batch") => batch = arguments.value()?.parse()?,
             Value(word) => words.push(word.string()?),
             other => bail!("{}\n\n{USAGE}", other.unexpected()),
         }
     }
+    ensure!(
+        !is_hot || batch.get() == 1,
+        "--hot needs a process for each test, so it can't go with --batch"
+    );
     let (suite, filters) = words.split_first().context(USAGE)?;
     let mut names = Vec::new();
     for folder in FOLDERS {
@@ -60,7 +68,7 @@ pub fn main(mut arguments: lexopt::Parser) -> Result<()> {
         flags,
         is_hot,
     };
-    let verdicts = run_all(&runner, &names)?;
+    let verdicts = run_all(&runner, &names, batch.get())?;
     print_table(&verdicts);
     compare_with_known(&verdicts)
 }
@@ -78,15 +86,47 @@ fn find_tests(root: &Path, folder: &str, names: &mut Vec<String>) -> Result<()> 
     Ok(())
 }
 
-fn run_all<'a>(runner: &Runner, names: &'a [String]) -> Result<BTreeMap<&'a str, Verdict>> {
-    let next = AtomicUsize::new(0);
+fn run_batch<'a>(
+    runner: &Runner,
+    names: &'a [String],
+    scratch: &Path,
+) -> Result<Vec<(&'a str, Verdict)>> {
+    let (mut verdicts, mut wanted, mut tests) = (Vec::new(), Vec::new(), Vec::new());
+    for name in names.iter().map(String::as_str) {
+        let test = Test::read(&runner.suite, name)?;
+        if test.is_skipped() {
+            verdicts.push((name, Verdict::Skipped));
+        } else {
+            wanted.push(name);
+            tests.push(test);
+        }
+    }
+    let passed = match tests.len() {
+        count @ (0 | 1) => vec![false; count],
+        _ => runner.run_together(&tests, scratch)?,
+    };
+    for ((name, test), has_passed) in wanted.into_iter().zip(&tests).zip(passed) {
+        verdicts.push(match has_passed {
+            true => (name, Verdict::Passed(BTreeSet::new())),
+            false => (name, runner.run(test, scratch)?),
+        });
+    }
+    Ok(verdicts)
+}
+
+fn run_all<'a>(
+    runner: &Runner,
+    names: &'a [String],
+    batch: usize,
+) -> Result<BTreeMap<&'a str, Verdict>> {
+    let (batches, next) = (names.chunks(batch).collect::<Vec<_>>(), AtomicUsize::new(0));
     std::fs::create_dir_all(crate::target_folder())?;
     let work = |worker: usize| {
         let scratch =
-            crate::target_folder().join(format!("hot-test-{}-{worker}.js", std::process::id()));
-        let claimed = std::iter::from_fn(|| names.get(next.fetch_add(1, Ordering::Relaxed)));
+            crate::target_folder().join(format!("test262-{}-{worker}.js", std::process::id()));
+        let claimed = std::iter::from_fn(|| batches.get(next.fetch_add(1, Ordering::Relaxed)));
         let verdicts: Result<Vec<_>> = claimed
-            .map(|name| Ok((name.as_str(), runner.run(name, &scratch)?)))
+            .map(|names| run_batch(runner, names, &scratch))
             .collect();
         _ = std::fs::remove_file(scratch);
         verdicts
@@ -99,7 +139,7 @@ fn run_all<'a>(runner: &Runner, names: &'a [String]) -> Result<BTreeMap<&'a str,
             .into_iter()
             .map(|worker| worker.join().expect("a worker panicked"))
             .collect();
-        Ok(results?.into_iter().flatten().collect())
+        Ok(results?.into_iter().flatten().flatten().collect())
     })
 }
 

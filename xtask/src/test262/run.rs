@@ -11,7 +11,7 @@ use super::header::Header;
 use crate::process::{self, Finished};
 
 const SKIPPED_FEATURES: &str = include_str!("../../../tests/test262/skipped-features.txt");
-const TIME_LIMIT: Duration = Duration::from_secs(60);
+pub const TIME_LIMIT: Duration = Duration::from_secs(60);
 /// A body that takes longer than this to repeat in the interpreter counts as unrepeatable, and so
 /// the compiled tiers may have several times as long.
 const REPEAT_LIMIT: Duration = Duration::from_secs(1);
@@ -28,6 +28,32 @@ pub struct Runner {
     pub is_hot: bool,
 }
 
+pub struct Test {
+    pub path: PathBuf,
+    pub source: String,
+    pub header: Header,
+}
+
+impl Test {
+    pub fn read(suite: &Path, name: &str) -> Result<Self> {
+        let path = suite.join("test").join(name);
+        let source = String::from_utf8_lossy(&std::fs::read(&path)?).into_owned();
+        let header = Header::parse(&source).with_context(|| format!("cannot read {name}"))?;
+        Ok(Self {
+            path,
+            source,
+            header,
+        })
+    }
+
+    pub fn is_skipped(&self) -> bool {
+        self.header.has("CanBlockIsFalse")
+            || SKIPPED_FEATURES
+                .lines()
+                .any(|feature| self.header.needs(feature))
+    }
+}
+
 pub enum Verdict {
     Skipped,
     /// With the compiled tiers that its body is known to have run in, as the traces name them.
@@ -37,21 +63,16 @@ pub enum Verdict {
 
 impl Runner {
     /// `scratch` is a file that this thread may write.
-    pub fn run(&self, name: &str, scratch: &Path) -> Result<Verdict> {
-        let path = self.suite.join("test").join(name);
-        let source = String::from_utf8_lossy(&std::fs::read(&path)?).into_owned();
-        let header = Header::parse(&source).with_context(|| format!("cannot read {name}"))?;
-        if header.has("CanBlockIsFalse")
-            || SKIPPED_FEATURES
-                .lines()
-                .any(|skipped| header.features.iter().any(|feature| feature == skipped))
-        {
-            return Ok(Verdict::Skipped);
-        }
+    pub fn run(&self, test: &Test, scratch: &Path) -> Result<Verdict> {
+        let Test {
+            path,
+            source,
+            header,
+        } = test;
         for &is_strict in header.modes() {
             if let Some(problem) = judge(
-                &header,
-                &self.launch(&header, &path, is_strict, &[], TIME_LIMIT)?,
+                header,
+                &self.launch(header, path, is_strict, &[], TIME_LIMIT)?,
             ) {
                 return Ok(Verdict::Failed(format!(
                     "{}{problem}",
@@ -62,7 +83,7 @@ impl Runner {
         let is_a_body = header.negative.is_none() && !header.has("module") && !header.has("raw");
         // Agents wait for each other, once.
         if self.is_hot && is_a_body && !source.contains("$262.agent") {
-            return self.run_hot(&header, &source, scratch);
+            return self.run_hot(header, source, scratch);
         }
         Ok(Verdict::Passed(BTreeSet::new()))
     }
@@ -104,22 +125,27 @@ impl Runner {
         more_flags: &[&str],
         limit: Duration,
     ) -> Result<Finished> {
+        let mut command = self.command(more_flags);
+        command
+            .args(is_strict.then_some("--use-strict"))
+            .args(self.harness_paths(header))
+            .args(header.has("module").then_some("--module"))
+            .arg(test);
+        process::run(command, limit)
+    }
+
+    pub fn command(&self, more_flags: &[&str]) -> Command {
         let mut command = Command::new(&self.binary);
         command
             .env("LC_ALL", "en_US")
             .args(&self.flags)
             .args(more_flags)
-            .args(["--shell", "--no-arguments", "--ignore-unhandled-promises"])
-            .args(is_strict.then_some("--use-strict"));
-        command.args(
-            header
-                .harness_files()
-                .map(|file| self.suite.join("harness").join(file)),
-        );
+            .args(["--shell", "--no-arguments", "--ignore-unhandled-promises"]);
         command
-            .args(header.has("module").then_some("--module"))
-            .arg(test);
-        process::run(command, limit)
+    }
+
+    pub fn harness_paths(&self, header: &Header) -> impl Iterator<Item = PathBuf> {
+        (header.harness_files()).map(|file| self.suite.join("harness").join(file))
     }
 }
 
@@ -143,7 +169,7 @@ fn tiers_called(trace: &str) -> BTreeSet<String> {
 
 /// What is wrong with a run, if anything. A test that must not get past parsing starts by throwing
 /// something else, so the type of the error tells the phase too.
-fn judge(header: &Header, run: &Finished) -> Option<String> {
+pub fn judge(header: &Header, run: &Finished) -> Option<String> {
     let lines = || {
         run.output
             .lines()
