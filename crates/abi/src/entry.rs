@@ -67,7 +67,8 @@ macro_rules! for_each_entry {
         GrowElements grow_elements(array: Value, index: u32) -> Value;
         /// Gives the array.
         TransitionElements transition_elements(array: Value, shape: Value) -> Value;
-        /// Moves an object off a deprecated shape, if it has one. Gives the object.
+        /// Moves an object off a deprecated shape, if it has one. Gives the object, or Smi 0 if
+        /// that broke a fact, which the caller may have assumed.
         Migrate migrate(object: Value) -> Value;
 
         // ---- Operators. `opcode` is the bytecode, in its register form for a binary one.

@@ -14,7 +14,8 @@ pub enum ElementsKind {
     PackedAny,
     HoleyAny,
     Dictionary,
-    /// Only the runtime knows how: proxies, and typed arrays on resizable buffers.
+    /// Only the runtime knows how: proxies, and typed arrays that are on resizable buffers or have
+    /// 2³¹ elements or more.
     Exotic,
     Int8,
     Uint8,

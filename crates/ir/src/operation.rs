@@ -96,10 +96,11 @@ operations! {
     GrowElements => Rep::Tagged, Writes;
     /// (heap object, old shape, new shape): moves an array with the old shape to the new one.
     TransitionElements(keeps_store: bool) => Rep::None, Writes;
-    /// (heap object): moves it off its shape if that is deprecated.
+    /// (heap object): moves it off its shape if that is deprecated. That may widen a field which the
+    /// code relies on, and then it deoptimises.
     Migrate => Rep::None, Writes;
     /// (value, prototype): a boolean. Deoptimises if it meets a proxy.
-    InheritsFrom => Rep::Tagged, Reads;
+    InheritsFrom => Rep::Tagged, Guards;
 
     /// (string, index), which is in bounds.
     CodeUnitAt => Rep::Int32, Pure;
@@ -180,6 +181,7 @@ impl Op {
             | Self::Guard(..)
             | Self::GrowElements
             | Self::InheritsFrom
+            | Self::Migrate
             | Self::Deoptimize(_) => true,
             _ => false,
         }

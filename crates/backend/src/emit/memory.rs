@@ -1,6 +1,7 @@
 //! Loads, stores, the write barrier, and allocation.
 
 use upshift_abi::entry::Entry;
+use upshift_abi::optimized::Reason;
 use upshift_abi::translation::VirtualKind;
 use upshift_abi::{HOLE_NAN, InstanceType, POINTER_TAG, ShapeFlags, Tagged, immortal, layout};
 use upshift_gc::layout as gc;
@@ -274,7 +275,7 @@ impl Generator<'_> {
     pub fn emit_grow_elements(&mut self, inputs: &[Value]) {
         let [array, elements, index] = [0, 1, 2].map(|input| self.register(inputs[input]));
         let to = self.result(&[inputs[1]]);
-        let failed = self.exit(upshift_abi::optimized::Reason::CouldNotGrowElements);
+        let failed = self.exit(Reason::CouldNotGrowElements);
         let (saved, done) = (self.registers_in_use(), self.masm.new_label());
         let grow = self.slow_path(move |generator| {
             let arguments = [Place::General(array), Place::General(index)];
@@ -343,6 +344,7 @@ impl Generator<'_> {
 
     pub fn emit_migrate(&mut self, object: Value) {
         let object = self.register(object);
+        let failed = self.exit(Reason::WrongShape);
         let (saved, done) = (self.registers_in_use(), self.masm.new_label());
         let migrate = self.slow_path(move |generator| {
             generator.call_preserving(
@@ -351,6 +353,9 @@ impl Generator<'_> {
                 &[Place::General(object)],
                 SCRATCH,
             );
+            generator
+                .masm
+                .branch_test(Test::Zero, W8, SCRATCH, 1, failed);
             generator.masm.jump(done);
         });
         self.masm.load(W32, SCRATCH, field(object, layout::SHAPE));

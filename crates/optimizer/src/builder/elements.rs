@@ -6,6 +6,7 @@ use upshift_abi::optimized::Reason;
 use upshift_abi::plan::{Action, ElementAccess};
 use upshift_abi::stub::Stub;
 use upshift_abi::translation::VirtualKind;
+use upshift_abi::view::Fact;
 use upshift_abi::{ElementsKind, HOLE_NAN, Tagged, frame, handler, immortal, layout};
 use upshift_bytecode::{Instruction, Slot, StoreMode, decode};
 use upshift_ir::{
@@ -174,6 +175,8 @@ impl Builder<'_> {
 
     pub(super) fn transition_elements(&mut self, array: Value, from: Tagged, to: Tagged) -> Flow {
         self.check_heap_object(array)?;
+        // From a deprecated shape the array would also migrate, which can break other assumptions.
+        self.heap.assume(Fact::Current(from));
         let known = self.known_shapes(array);
         let keeps_store =
             self.heap.elements_kind(from).is_double() == self.heap.elements_kind(to).is_double();

@@ -352,6 +352,7 @@ impl Builder<'_> {
             Action::FunctionPrototype => {
                 let constant = self
                     .as_object(object)
+                    .filter(|&known| case.shapes.contains(&self.heap.shape_of(known)))
                     .and_then(|function| self.assume_prototype(function));
                 if let Some(prototype) = constant {
                     return Ok(self.constant(prototype));

@@ -444,9 +444,9 @@ pub(super) fn transition_elements(isolate: &mut Isolate, array: Value, shape: Va
 }
 
 pub(super) fn migrate(isolate: &mut Isolate, object: Value) -> Value {
-    object
-        .as_object()
-        .into_iter()
-        .for_each(|object| object.migrate(isolate));
-    object
+    let moving = object.as_object();
+    match isolate.if_facts_survive(|| moving.inspect(|object| object.migrate(isolate))) {
+        Some(_) => object,
+        None => Value::ZERO,
+    }
 }

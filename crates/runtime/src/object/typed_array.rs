@@ -115,11 +115,14 @@ impl TypedArray {
     ) -> Self {
         let shift = kind.size_shift();
         assert!(kind.is_typed() && byte_offset.trailing_zeros() >= shift.into());
-        let elements = if buffer.is_resizable() {
+        let room = || buffer.byte_length().checked_sub(byte_offset);
+        assert!(
+            buffer.is_resizable() || length.is_some() && length <= room().map(|room| room >> shift)
+        );
+        // Optimised code takes a length for a constant, and for a signed 32-bit integer.
+        let elements = if buffer.is_resizable() || length > Some(i32::MAX as usize) {
             ElementsKind::Exotic
         } else {
-            let room = buffer.byte_length().checked_sub(byte_offset);
-            assert!(length.is_some() && length <= room.map(|room| room >> shift));
             kind
         };
         let blueprint = Blueprint::new(InstanceType::TypedArray).elements(elements);

@@ -72,6 +72,13 @@ impl Isolate {
         }
     }
 
+    /// Does some work, and gives its result unless any fact stopped being true meanwhile.
+    pub(crate) fn if_facts_survive<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let failed = self.tiering.failed_facts.get();
+        let result = work();
+        (self.tiering.failed_facts.get() == failed).then_some(result)
+    }
+
     #[inline(never)]
     fn notify(&self, fact: Fact, dependents: Vec<Tagged>) {
         let mut dependents: Vec<_> = dependents

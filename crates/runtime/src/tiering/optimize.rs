@@ -157,11 +157,7 @@ impl Isolate {
         };
         // Building may itself change shapes, as it brings deprecated ones up to date. A fact that fails
         // then has no dependents yet, so the graph is built again.
-        let build = |_| {
-            let failed_facts = self.tiering.failed_facts.get();
-            let prepared = (self.compilers.optimizer)(&View(self), &request);
-            (self.tiering.failed_facts.get() == failed_facts).then_some(prepared)
-        };
+        let build = |_| self.if_facts_survive(|| (self.compilers.optimizer)(&View(self), &request));
         let Some(prepared) = (0..MOST_BUILDS).find_map(build) else {
             site.tiers(self).is_compiling[job] = false;
             return self.emit(|| Event::Abandoned {
