@@ -1,8 +1,8 @@
 //! Turns what was recorded into findings, and ranks them by an estimate of the time that they cost.
 
 use std::collections::HashMap;
-use std::time::Duration;
 
+use rustix::time::{ClockId, clock_gettime};
 use upshift_abi::Representation;
 use upshift_abi::optimized::Reason;
 use upshift_runtime::Place;
@@ -404,8 +404,14 @@ pub fn all(recorder: &Recorder) -> impl Iterator<Item = Finding> {
     losses.chain(counts).chain(stuck).filter(is_the_program)
 }
 
+/// In seconds. Time spent waiting, for input or for a busy machine, must not make findings look small.
+fn processor_time() -> f64 {
+    let time = clock_gettime(ClockId::ProcessCPUTime);
+    time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
+}
+
 /// One finding for each origin, the costliest first, without those that do not matter.
-pub fn ranked(recorder: &Recorder, run_time: Duration) -> Vec<Finding> {
+pub fn ranked(recorder: &Recorder) -> Vec<Finding> {
     let mut findings: Vec<Finding> = all(recorder).collect();
     findings.sort_by(|first, second| second.seconds.total_cmp(&first.seconds));
     let mut groups: Vec<Finding> = Vec::new();
@@ -428,13 +434,14 @@ pub fn ranked(recorder: &Recorder, run_time: Duration) -> Vec<Finding> {
             }
         }
     }
+    let busy_time = processor_time().min(recorder.started.elapsed().as_secs_f64());
     groups.retain(|group| {
         let share = if group.kind == Kind::NotInlined {
             LEAST_SHARE_OF_A_CALL
         } else {
             LEAST_SHARE
         };
-        let is_busy = group.runs >= LEAST_RUNS && group.seconds >= share * run_time.as_secs_f64();
+        let is_busy = group.runs >= LEAST_RUNS && group.seconds >= share * busy_time;
         is_busy || group.had_settled || group.was_old || group.losses >= PERSISTENT_LOSSES
     });
     groups.sort_by(|first, second| second.seconds.total_cmp(&first.seconds));

@@ -61,7 +61,7 @@ pub fn render(lines: &mut Vec<String>, sources: &Sources, finding: &Finding) {
 /// The findings that cost the most, or one line if there are none.
 pub fn explain(recorder: &Recorder) -> String {
     let run_time = recorder.started.elapsed();
-    let findings = findings::ranked(recorder, run_time);
+    let findings = findings::ranked(recorder);
     let (mut lines, sources) = (Vec::new(), Sources::default());
     findings
         .iter()

@@ -164,7 +164,7 @@ impl Report {
         let data = json!({
             "title": self.title,
             "duration": milliseconds(run_time),
-            "findings": findings::ranked(recorder, run_time).iter().take(MOST_FINDINGS).map(finding).collect::<Value>(),
+            "findings": findings::ranked(recorder).iter().take(MOST_FINDINGS).map(finding).collect::<Value>(),
             "files": sources,
             "functions": self.functions(&files),
             "buckets": buckets,
