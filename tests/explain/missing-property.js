@@ -7,4 +7,4 @@ function total(users) {
 }
 const users = Array.from({ length: 50 }, (_, id) => user(id));
 users[7].isAdmin = true; // origin
-for (let i = 0; i < 4e4; i++) total(users);
+for (let i = 0; i < 4e5; i++) total(users);
