@@ -28,26 +28,30 @@ pub fn weekday(time: i64) -> i64 {
     (time.div_euclid(DAY) + 4).rem_euclid(7)
 }
 
-/// A number for each [`Part`].
+/// A number for each [`Part`], of a time within a day of the valid ones.
 #[inline(always)]
 pub fn split(time: i64) -> [i64; 7] {
-    let (days, clock) = (time.div_euclid(DAY) + EPOCH_DAYS, time.rem_euclid(DAY));
-    let (era, day_of_era) = (days.div_euclid(DAYS_PER_ERA), days.rem_euclid(DAYS_PER_ERA));
+    // Starting so much earlier makes all numbers positive, and those divide faster.
+    const ERAS: i64 = 700;
+    let time = (time + (ERAS * DAYS_PER_ERA + EPOCH_DAYS) * DAY) as u64;
+    let (days, clock) = ((time / DAY as u64) as u32, (time % DAY as u64) as u32);
+    let (era, day_of_era) = (days / DAYS_PER_ERA as u32, days % DAYS_PER_ERA as u32);
     let year = (day_of_era - day_of_era / 1460 + day_of_era / 36_524 - day_of_era / 146_096) / 365;
     let day_of_year = day_of_era - days_before(year);
     let month = (5 * day_of_year + 2) / 153;
     [
-        400 * era + year + i64::from(month >= 10),
-        (month + 2) % 12,
-        day_of_year - (153 * month + 2) / 5 + 1,
-        clock / 3_600_000,
-        clock / 60_000 % 60,
-        clock / 1000 % 60,
-        clock % 1000,
+        i64::from(400 * era + year + u32::from(month >= 10)) - 400 * ERAS,
+        ((month + 2) % 12).into(),
+        (day_of_year - (153 * month + 2) / 5 + 1).into(),
+        (clock / 3_600_000).into(),
+        (clock / 60_000 % 60).into(),
+        (clock / 1000 % 60).into(),
+        (clock % 1000).into(),
     ]
 }
 
-fn days_before(year_of_era: i64) -> i64 {
+#[inline(always)]
+fn days_before(year_of_era: u32) -> u32 {
     365 * year_of_era + year_of_era / 4 - year_of_era / 100
 }
 
@@ -60,7 +64,7 @@ pub fn join(parts: [f64; 7]) -> f64 {
     let months = 12 * year as i64 + month as i64 - 2;
     let (year, month) = (months.div_euclid(12), months.rem_euclid(12));
     let first = year.div_euclid(400) * DAYS_PER_ERA
-        + days_before(year.rem_euclid(400))
+        + i64::from(days_before(year.rem_euclid(400) as u32))
         + (153 * month + 2) / 5;
     let clock = hour * 3_600_000.0 + minute * 60_000.0 + second * 1000.0 + millisecond;
     ((first - EPOCH_DAYS) as f64 + day - 1.0) * DAY as f64 + clock

@@ -151,7 +151,7 @@ fn current_time(isolate: &mut Isolate) -> JsResult<i64> {
 
 #[inline]
 fn to_local(isolate: &Isolate, time: i64) -> i64 {
-    time + zone::local(isolate).offset(time)
+    time + zone::local_offset(isolate, time)
 }
 
 /// The time that a year, a month and so on spell, in no zone.

@@ -131,6 +131,8 @@ fn equivalent(time: i64) -> Timestamp {
 struct Local {
     zone: RefCell<Option<Zone>>,
     generation: Cell<u32>,
+    /// An instant and its offset, since the parts of a date are read one after another.
+    latest: Cell<Option<(i64, i64)>>,
 }
 
 /// The isolate's zone. Unless it has been set, it is the system's when a script first asks.
@@ -143,9 +145,24 @@ pub fn local(isolate: &Isolate) -> Ref<'_, Zone> {
     Ref::map(zone.borrow(), |zone| zone.as_ref().expect("it is set"))
 }
 
+/// The offset in the isolate's zone.
+#[inline]
+pub(super) fn local_offset(isolate: &Isolate, time: i64) -> i64 {
+    let latest = &isolate.extension::<Local>().latest;
+    match latest.get() {
+        Some((known, offset)) if known == time => offset,
+        _ => {
+            let offset = local(isolate).offset(time);
+            latest.set(Some((time, offset)));
+            offset
+        }
+    }
+}
+
 pub fn set_local(isolate: &Isolate, zone: Zone) {
     let local = isolate.extension::<Local>();
     local.zone.replace(Some(zone));
+    local.latest.set(None);
     local.generation.update(|count| count.wrapping_add(1));
 }
 

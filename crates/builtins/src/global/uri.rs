@@ -15,12 +15,12 @@ pub const FUNCTIONS: &[Property] = &[
     }),
     Property::method("encodeURI", 1, |isolate, call| {
         convert(isolate, call, |isolate, text, output| {
-            encode(isolate, text, output, RESERVED)
+            encode(isolate, text, output, const { set_of(RESERVED) })
         })
     }),
     Property::method("encodeURIComponent", 1, |isolate, call| {
         convert(isolate, call, |isolate, text, output| {
-            encode(isolate, text, output, b"")
+            encode(isolate, text, output, 0)
         })
     }),
     Property::method("escape", 1, |isolate, call| convert(isolate, call, escape)),
@@ -69,15 +69,23 @@ fn read_escaped_byte(text: Units, start: usize) -> Option<u8> {
         .map(|byte| byte as u8)
 }
 
-fn encode(isolate: &Isolate, text: Units, output: &mut StringBuilder, kept: &[u8]) -> Option<()> {
+/// A bit for each of some ASCII characters.
+const fn set_of(characters: &[u8]) -> u128 {
+    match characters {
+        [] => 0,
+        [first, rest @ ..] => 1 << *first | set_of(rest),
+    }
+}
+
+fn encode(isolate: &Isolate, text: Units, output: &mut StringBuilder, kept: u128) -> Option<()> {
+    const LETTERS: u128 = set_of(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz");
+    let kept = kept | const { LETTERS | set_of(b"0123456789-_.!~*'()") };
     for character in char::decode_utf16(text.iter()) {
         if !output.may_grow(isolate) {
             break;
         }
         for byte in character.ok()?.encode_utf8(&mut [0; 4]).bytes() {
-            if byte.is_ascii_alphanumeric()
-                || b"-_.!~*'()".iter().chain(kept).any(|&other| other == byte)
-            {
+            if byte.is_ascii() && kept >> byte & 1 != 0 {
                 output.push_unit(byte.into());
             } else {
                 push_hex(output, "%", byte);

@@ -130,17 +130,41 @@ impl Base64 {
         Ok(Self { digits, last_chunk })
     }
 
+    /// Decodes the whole chunks of digits that a text starts with, short of filling the room. Gives
+    /// how many units those are.
+    fn decode_plain(
+        &self,
+        isolate: &Isolate,
+        text: Units,
+        room: usize,
+        bytes: &mut Vec<u8>,
+    ) -> usize {
+        let Units::Latin1(text) = text else { return 0 };
+        let (chunks, _) = text.as_chunks();
+        let chunks = &chunks[..chunks.len().min((room - 1) / 3)];
+        bytes.reserve(3 * chunks.len());
+        let digit = |letter: u8| Some(u32::from((*self.digits.get(usize::from(letter))?)?));
+        let decode = |&[a, b, c, d]: &[u8; 4]| {
+            Some(digit(a)? << 18 | digit(b)? << 12 | digit(c)? << 6 | digit(d)?)
+        };
+        let pieces = isolate.pieces(chunks.len(), false);
+        for chunk in pieces.flat_map(|piece| &chunks[piece]).map_while(decode) {
+            bytes.extend_from_slice(&chunk.to_be_bytes()[1..]);
+        }
+        bytes.len() / 3 * 4
+    }
+
     /// FromBase64.
     fn decode(&self, isolate: &Isolate, text: Units, room: usize, bytes: &mut Vec<u8>) -> Decoded {
         if room == 0 {
             return Ok(0);
         }
         let is_space = |unit| matches!(unit, 0x09 | 0x0a | 0x0c | 0x0d | 0x20);
-        let mut units = isolate
-            .paced(text.iter())
-            .enumerate()
+        let (mut read, mut chunk, mut count) =
+            (self.decode_plain(isolate, text, room, bytes), 0u32, 0);
+        let mut units = (read..)
+            .zip(isolate.paced(text.slice(read..text.len()).iter()))
             .filter(|&(_, unit)| !is_space(unit));
-        let (mut read, mut chunk, mut count) = (0, 0u32, 0);
         let stops_early = self.last_chunk == LastChunk::StopBeforePartial;
         loop {
             let Some((index, unit)) = units.next() else {
@@ -255,7 +279,7 @@ fn reserve_text(isolate: &mut Isolate, length: usize) -> JsResult<Vec<u8>> {
         return Err(isolate.invalid_string_length());
     }
     isolate.reserve_memory(2 * length)?;
-    Ok(Vec::with_capacity(length))
+    Ok(vec![0; length])
 }
 
 fn to_base64(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
@@ -264,10 +288,23 @@ fn to_base64(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let omits_padding = option(isolate, call.argument(0), "omitPadding")?.to_boolean();
     let length = checked_length(isolate, call, array)?;
     let mut text = reserve_text(isolate, length.div_ceil(3) * 4)?;
-    for group in isolate.paced(array.bytes(isolate)[..length].chunks(3)) {
-        let byte = |index: usize| group.get(index).map_or(0, Cell::get);
-        let chunk = u32::from_be_bytes([0, byte(0), byte(1), byte(2)]) as usize;
-        text.extend([18, 12, 6, 0].map(|shift| alphabet[chunk >> shift & 63]));
+    let encode = |[high, middle, low]: [u8; 3]| {
+        let chunk = u32::from_be_bytes([0, high, middle, low]) as usize;
+        let digit = |shift: usize| alphabet[chunk >> shift & 63];
+        [digit(18), digit(12), digit(6), digit(0)]
+    };
+    let (groups, rest) = array.bytes(isolate)[..length].as_chunks();
+    let (letters, _) = text.as_chunks_mut();
+    for piece in isolate.pieces(groups.len(), false) {
+        for (letters, [high, middle, low]) in letters[piece.clone()].iter_mut().zip(&groups[piece])
+        {
+            *letters = encode([high.get(), middle.get(), low.get()]);
+        }
+    }
+    if let Some(last) = letters.get_mut(groups.len()) {
+        *last = encode(std::array::from_fn(|index| {
+            rest.get(index).map_or(0, Cell::get)
+        }));
     }
     text.truncate((length * 4).div_ceil(3));
     if !omits_padding {
@@ -280,11 +317,12 @@ fn to_hex(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let array = this_bytes(isolate, call)?;
     let length = checked_length(isolate, call, array)?;
     let mut text = reserve_text(isolate, 2 * length)?;
-    for byte in isolate
-        .paced(&array.bytes(isolate)[..length])
-        .map(Cell::get)
-    {
-        text.extend([byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]));
+    let digit = |value: u8| value + if value < 10 { b'0' } else { b'a' - 10 };
+    let (bytes, (pairs, _)) = (array.bytes(isolate), text.as_chunks_mut());
+    for piece in isolate.pieces(length, false) {
+        for (pair, byte) in pairs[piece.clone()].iter_mut().zip(&bytes[piece]) {
+            *pair = [digit(byte.get() >> 4), digit(byte.get() & 15)];
+        }
     }
     Ok(JsString::from_units(isolate, Units::Latin1(&text)).into())
 }

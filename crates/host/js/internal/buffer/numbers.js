@@ -9,6 +9,10 @@ const scratchBytes = new Uint8Array(scratch.buffer);
 function checkOffset(buffer, offset, size) {
   if (typeof offset === 'number' && buffer[offset] !== undefined && offset + size <= buffer.length)
     return;
+  refuseOffset(buffer, offset, size);
+}
+
+function refuseOffset(buffer, offset, size) {
   if (Math.floor(validate.number(offset, 'offset')) !== offset) {
     throw errors().outOfRange('offset', 'an integer', offset);
   }
@@ -17,7 +21,10 @@ function checkOffset(buffer, offset, size) {
 }
 
 function checkRange(value, least, most, size) {
-  if (!(value < least || value > most)) return;
+  if (value < least || value > most) refuseValue(value, least, most, size);
+}
+
+function refuseValue(value, least, most, size) {
   const n = typeof least === 'bigint' ? 'n' : '';
   const power = `2${n} ** ${8 * size - Number(least < 0)}${n}`;
   const wide = `>= ${least < 0 ? `-(${power})` : `0${n}`} and < ${power}`;
@@ -43,6 +50,38 @@ function integers(size, isSigned, isLittle) {
     for (let index = size - 1; index >= 0; index--) {
       this[offset + top + step * index] = rest;
       rest = Math.floor(rest / 256);
+    }
+    return offset + size;
+  }
+  return [read, write];
+}
+
+/** The same for one, two or four bytes, which need neither a loop nor more than 32 bits. */
+function words(size, isSigned, isLittle) {
+  const limit = 2 ** (8 * size);
+  const least = isSigned ? -limit / 2 : 0;
+  const most = least + limit - 1;
+  const spare = 32 - 8 * size;
+  const low = isLittle ? 0 : size - 1;
+  const step = isLittle ? 1 : -1;
+  function read(offset = 0) {
+    checkOffset(this, offset, size);
+    const at = offset + low;
+    let word = this[at];
+    if (size > 1) word |= this[at + step] << 8;
+    if (size > 2) word |= (this[at + 2 * step] << 16) | (this[at + 3 * step] << 24);
+    return isSigned ? (word << spare) >> spare : word >>> 0;
+  }
+  function write(value, offset = 0) {
+    const word = +value;
+    checkRange(word, least, most, size);
+    checkOffset(this, offset, size);
+    const at = offset + low;
+    this[at] = word;
+    if (size > 1) this[at + step] = word >> 8;
+    if (size > 2) {
+      this[at + 2 * step] = word >> 16;
+      this[at + 3 * step] = word >> 24;
     }
     return offset + size;
   }
@@ -96,14 +135,14 @@ for (const [kind, isSigned] of [
 ]) {
   const [least, most] = isSigned ? [-(2n ** 63n), 2n ** 63n - 1n] : [0n, 2n ** 64n - 1n];
   const check = (value) => checkRange(value, least, most, 8);
-  add(`${kind}8`, integers(1, isSigned, true));
+  add(`${kind}8`, words(1, isSigned, true));
   for (const [order, isLittle] of [
     ['LE', true],
     ['BE', false],
   ]) {
     add(kind + order, anySize(isSigned, isLittle));
-    add(`${kind}16${order}`, integers(2, isSigned, isLittle));
-    add(`${kind}32${order}`, integers(4, isSigned, isLittle));
+    add(`${kind}16${order}`, words(2, isSigned, isLittle));
+    add(`${kind}32${order}`, words(4, isSigned, isLittle));
     add(
       `Big${kind}64${order}`,
       throughView(isSigned ? 'BigInt64' : 'BigUint64', 8, isLittle, check),
