@@ -151,6 +151,14 @@ macro_rules! for_each_math_entry {
             Log log(x);
             Log2 log2(x);
             Log10 log10(x);
+            Log1p log1p(x);
+            Expm1 expm1(x);
+            Sinh sinh(x);
+            Cosh cosh(x);
+            Tanh tanh(x);
+            Cbrt cbrt(x);
+            Sign sign(x);
+            Hypot hypot(x, y);
             Floor floor(x);
             Ceil ceil(x);
             Trunc trunc(x);

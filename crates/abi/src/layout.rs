@@ -48,6 +48,9 @@ macro_rules! for_each_heap_type {
         KeyList { length: Smi, guard: Maybe<Shape>, validity: Maybe<ValidityCell> } [Value]
         /// Owns a Rust value, which is dropped when this is collected.
         External { pointer: usize }
+        /// A compiled pattern, which regexps share. The whole match counts as a capture, and
+        /// `group_names` are interned, in the engine's order.
+        RegExpProgram { engine: External, source: Value, flags: Smi, capture_count: Smi, group_names: FixedArray }
 
         // ---- Object model
 
@@ -116,11 +119,15 @@ macro_rules! for_each_heap_type {
         /// Old. `array_iteration` is valid while iterating over an array is known to be plain.
         /// `global_this` is the global object, unless the host has put a view in its place.
         /// `variables` takes the `var`s and functions of scripts, in place of the global object.
+        /// `Math.random` has yet to give the first `random_count` of the `random_numbers`. The
+        /// `last_` fields tell of the latest match, and of what `RegExp.input` was set to since.
         Realm {
             global_object: Object, lexicals: Object, array_prototype: Value, array_iteration: ValidityCell,
             intrinsics: FixedArray, shapes: FixedArray, watches: FixedArray, native_sites: Maybe<ElementDictionary>,
             modules: Maybe<Object>, variables: Maybe<Object>, forbids_eval: Smi,
-            host_classes: Maybe<Object>, global_this: Object
+            host_classes: Maybe<Object>, global_this: Object,
+            random_numbers: Maybe<DoubleArray>, random_count: Smi,
+            last_regexp: Maybe<RegExpProgram>, last_subject: Value, last_start: Smi, last_input: Value
         }
 
         // ---- JavaScript objects
@@ -159,7 +166,7 @@ macro_rules! for_each_heap_type {
         Error: Object { stack: Value }
         Date: Object { time: f64 }
         /// Its first in-object property is `lastIndex`.
-        RegExp: Object { source: Value, flags: Smi, program: Value }
+        RegExp: Object { source: Value, flags: Smi, program: RegExpProgram }
         /// `table`: see `layout::ordered_table`.
         Map: Object { table: FixedArray }
         Set: Object { table: FixedArray }

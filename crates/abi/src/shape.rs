@@ -69,6 +69,12 @@ impl ElementsKind {
         self <= Self::HoleyAny
     }
 
+    /// Whether generated code accesses elements of this kind.
+    #[inline]
+    pub fn is_accessed_inline(self) -> bool {
+        self.is_fast() || (Self::Int8..=Self::Float64).contains(&self)
+    }
+
     #[inline]
     pub fn is_typed(self) -> bool {
         self >= Self::Int8

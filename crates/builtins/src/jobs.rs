@@ -21,10 +21,10 @@ pub(crate) enum Job {
     Continue,
 }
 
-/// The ring is `Root::Microtasks`. Its jobs are followed by these two items, which count in words.
-const HEAD_FROM_END: u32 = 2;
-const USED_FROM_END: u32 = 1;
+/// Where the first job is and how much is in use, both in words, follow the jobs.
+const TRAILER: u32 = 2;
 
+/// It is `Root::Microtasks`.
 #[derive(Clone, Copy)]
 struct Ring(FixedArray);
 
@@ -37,18 +37,22 @@ impl Ring {
     /// A power of two.
     #[inline(always)]
     fn capacity(self) -> u32 {
-        self.0.length() - HEAD_FROM_END
+        self.0.length() - TRAILER
+    }
+
+    /// Where the first job is, and how much is in use.
+    #[inline(always)]
+    fn extent(self) -> [u32; 2] {
+        let [head, used] = self.0.get_many(self.capacity());
+        [head.tagged().0 >> 1, used.tagged().0 >> 1]
     }
 
     #[inline(always)]
-    fn get(self, from_end: u32) -> u32 {
-        self.0.get(self.0.length() - from_end).tagged().0 >> 1
-    }
-
-    #[inline(always)]
-    fn set(self, from_end: u32, words: u32) {
-        self.0
-            .set(self.0.length() - from_end, Value::smi(words as i32));
+    fn set_extent(self, head: u32, used: u32) {
+        self.0.set_many(
+            self.capacity(),
+            [Value::smi(head as i32), Value::smi(used as i32)],
+        );
     }
 
     /// Replaces the ring, which is full or absent, with a larger one. None if that is past the memory
@@ -60,16 +64,12 @@ impl Ring {
         if !isolate.may_take(4 * capacity as usize) {
             return None;
         }
-        let grown = Self(FixedArray::filled(
-            isolate,
-            capacity + HEAD_FROM_END,
-            Value::ZERO,
-        ));
+        let grown = Self(FixedArray::filled(isolate, capacity + TRAILER, Value::ZERO));
         if let Some(old) = old {
-            let (head, used) = (old.get(HEAD_FROM_END), old.capacity());
+            let [head, used] = old.extent();
             grown.0.copy_from(0, old.0, head..used);
             grown.0.copy_from(used - head, old.0, 0..head);
-            grown.set(USED_FROM_END, used);
+            grown.set_extent(0, used);
         }
         isolate.set_root(Root::Microtasks, grown.0);
         Some(grown)
@@ -97,17 +97,15 @@ pub(crate) fn enqueue(isolate: &Isolate, job: Job, operands: [Value; 3], data: V
 }
 
 fn push(isolate: &Isolate, job: Job, [first, second, third]: [Value; 3]) {
-    let ring = Ring::of(isolate).filter(|ring| ring.get(USED_FROM_END) < ring.capacity());
+    let ring = Ring::of(isolate).filter(|ring| ring.extent()[1] < ring.capacity());
     let Some(ring) = ring.or_else(|| Ring::grow(isolate)) else {
         return;
     };
-    let used = ring.get(USED_FROM_END);
-    let start = (ring.get(HEAD_FROM_END) + used) & (ring.capacity() - 1);
-    ring.0.set(start, Value::smi(job as i32));
-    ring.0.set(start + 1, first);
-    ring.0.set(start + 2, second);
-    ring.0.set(start + 3, third);
-    ring.set(USED_FROM_END, used + WORDS);
+    let [head, used] = ring.extent();
+    let start = (head + used) & (ring.capacity() - 1);
+    ring.set_extent(head, used + WORDS);
+    ring.0
+        .set_many(start, [Value::smi(job as i32), first, second, third]);
 }
 
 #[inline(always)]
@@ -120,16 +118,14 @@ fn dequeue(isolate: &Isolate) -> Option<(Job, [Value; 3])> {
         Job::Continue,
     ];
     let ring = Ring::of(isolate)?;
-    ring.set(USED_FROM_END, ring.get(USED_FROM_END).checked_sub(WORDS)?);
-    let start = ring.get(HEAD_FROM_END);
-    ring.set(HEAD_FROM_END, (start + WORDS) & (ring.capacity() - 1));
-    let word = |offset| ring.0.get(start + offset);
-    let job = (
-        JOBS[word(0).as_smi()? as usize],
-        [word(1), word(2), word(3)],
+    let [head, used] = ring.extent();
+    ring.set_extent(
+        (head + WORDS) & (ring.capacity() - 1),
+        used.checked_sub(WORDS)?,
     );
-    ring.0.clear(start..start + WORDS, Value::ZERO);
-    Some(job)
+    let [job, first, second, third] = ring.0.get_many(head);
+    ring.0.set_many(head, [Value::ZERO; WORDS as usize]);
+    Some((JOBS[job.as_smi()? as usize], [first, second, third]))
 }
 
 /// Has the function called, without arguments, after the jobs that are queued already.

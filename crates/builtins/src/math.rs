@@ -52,7 +52,7 @@ pub static MATH: Declaration = Declaration::object(&[&[
         number
     )
     .to_number()),
-    Property::method("hypot", 2, hypot),
+    Property::method("hypot", 2, hypot_of_arguments),
     binary!("imul", multiply_int32),
     unary!("log", libm::log),
     unary!("log1p", libm::log1p),
@@ -65,15 +65,9 @@ pub static MATH: Declaration = Declaration::object(&[&[
         extreme(isolate, call, f64::INFINITY)
     }),
     binary!("pow", pow),
-    Property::method("random", 0, |isolate, _| {
-        Ok(Value::number(isolate, isolate.extension::<Random>().next()))
-    }),
+    Property::method("random", 0, random),
     unary!("round", round),
-    unary!("sign", |number| if number == 0.0 {
-        number
-    } else {
-        number.signum()
-    }),
+    unary!("sign", sign),
     unary!("sin", libm::sin),
     unary!("sinh", libm::sinh),
     unary!("sqrt", f64::sqrt),
@@ -139,24 +133,14 @@ fn extreme(isolate: &mut Isolate, call: &Call, start: f64) -> JsResult<Value> {
     ))
 }
 
-/// Scales by the largest argument against overflow, and adds with Kahan's compensation.
-fn hypot(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
-    let sizes = call
-        .arguments
-        .iter()
-        .map(|argument| argument.to_number(isolate).map(f64::abs));
-    let sizes = sizes.collect::<JsResult<Vec<_>>>()?;
-    let largest = sizes.iter().copied().fold(0.0, f64::max);
-    if largest.is_infinite() || sizes.iter().all(|&size| size == 0.0) {
-        return Ok(Value::number(isolate, largest));
-    }
-    let (mut sum, mut lost) = (0.0, 0.0);
-    for size in sizes {
-        let term = (size / largest) * (size / largest) - lost;
-        let next = sum + term;
-        (sum, lost) = (next, (next - sum) - term);
-    }
-    Ok(Value::number(isolate, f64::sqrt(sum) * largest))
+fn hypot_of_arguments(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
+    let mut convert = |argument: &Value| argument.to_number(isolate);
+    let length = match call.arguments {
+        [x, y] => hypot(&[convert(x)?, convert(y)?]),
+        [x, y, z] => hypot(&[convert(x)?, convert(y)?, convert(z)?]),
+        any => hypot(&any.iter().map(convert).collect::<JsResult<Vec<_>>>()?),
+    };
+    Ok(Value::number(isolate, length))
 }
 
 /// Every finite double is a whole multiple of 2 to this power.
@@ -197,6 +181,27 @@ fn sum_precise(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     Ok(Value::number(
         isolate,
         if units < IBig::ZERO { -sum } else { sum },
+    ))
+}
+
+/// Numbers are made ahead, a batch at a time, so that optimised code can take one without a call.
+fn random(isolate: &mut Isolate, _: &Call) -> JsResult<Value> {
+    const BATCH: u32 = 128;
+    let realm = isolate.realm();
+    let numbers = realm.random_numbers().unwrap_or_else(|| {
+        realm.set_random_numbers(Some(DoubleArray::holes(isolate, BATCH)));
+        realm.random_numbers().expect("it was just made")
+    });
+    if realm.random_count() == 0 {
+        let source = isolate.extension::<Random>();
+        (0..BATCH).for_each(|index| numbers.set(index, source.next()));
+        realm.set_random_count(BATCH as i32);
+    }
+    realm.set_random_count(realm.random_count() - 1);
+    let number = numbers.get(realm.random_count() as u32);
+    Ok(Value::number(
+        isolate,
+        number.expect("the batch has no holes"),
     ))
 }
 

@@ -71,6 +71,8 @@ runtime_functions! {
     ThrowNotIterable,
     /// (result): what a derived constructor returned is no object, or is undefined without `super()`.
     ThrowBadConstructorResult,
+    /// (array, index): gives the iterator that has just yielded the array's element at the index.
+    CreateArrayIterator,
     /// (iterator): IteratorClose after a normal completion.
     CloseIterator,
     /// (iterator): IteratorClose after a throw, so whatever it throws itself is dropped.

@@ -215,6 +215,8 @@ bytecodes! {
 
     /// acc = whether acc is an array whose iteration no script has tampered with. `Branch` slot.
     TestFastIterable { slot: Slot } ReadWrite, Pure, Next;
+    /// acc = whether it is still certain that no script has tampered with arrays' iterators.
+    TestPlainIteration {} Write, Pure, Next;
     /// acc = `array[acc]`, or the hole if the index in acc is not below its length. `LoadKeyed` slot.
     GetIteratedElement { array: Register, slot: Slot } ReadWrite, Any, Next;
     /// Throws "Iterator result … is not an object" unless acc is an object.

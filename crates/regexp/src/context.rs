@@ -118,6 +118,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     /// No machine code, no interrupts and no stack limit.
+    #[inline]
     pub fn new(scratch: &'a mut Scratch) -> Self {
         Self {
             scratch,

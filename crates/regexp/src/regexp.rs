@@ -104,6 +104,39 @@ impl Compiled {
     }
 }
 
+/// A match that needs nothing compiled, and so no code space and no budget.
+pub struct Ready<'a> {
+    program: &'a Program,
+    native: &'a NativeCode,
+    subject: &'a [u8],
+}
+
+impl Ready<'_> {
+    #[inline(always)]
+    pub fn exec(
+        &self,
+        start: usize,
+        captures: &mut [u32],
+        context: &mut Context,
+    ) -> Result<bool, MatchError> {
+        let start = self.program.earliest_start(self.subject.len(), start);
+        if start.saturating_add(self.program.min_length) > self.subject.len() {
+            return Ok(false);
+        }
+        let result = self.native.run(self.subject, start, captures, context);
+        context.scratch.release_excess();
+        result
+    }
+}
+
+impl Program {
+    /// Skips the starts that are too far from the end for a pattern that is anchored there.
+    #[inline(always)]
+    fn earliest_start(&self, length: usize, start: usize) -> usize {
+        start.max(length.saturating_sub(self.max_distance_from_end))
+    }
+}
+
 impl Regexp {
     /// Checks the pattern, and leaves compiling to the first match.
     pub fn new(pattern: &[u16], flags: Flags, budget: Budget) -> Result<Self, SyntaxError> {
@@ -182,6 +215,20 @@ impl Regexp {
         result
     }
 
+    /// A shorter way to [`Self::exec`], if there is machine code for Latin-1 that can work in so many
+    /// captures.
+    #[inline(always)]
+    pub fn ready_for<'a>(&'a self, subject: &'a [u8], captures: usize) -> Option<Ready<'a>> {
+        let compiled = self.compiled[Encoding::Latin1 as usize].get()?;
+        let native = compiled.native.get()?.as_ref()?;
+        let fits = native.register_count() <= captures && i32::try_from(subject.len()).is_ok();
+        fits.then_some(Ready {
+            program: &compiled.program,
+            native,
+            subject,
+        })
+    }
+
     #[inline(always)]
     fn search<U: Unit>(
         &self,
@@ -195,7 +242,7 @@ impl Regexp {
         }
         let compiled = self.compiled(U::ENCODING, context)?;
         let program = &compiled.program;
-        start = start.max(subject.len().saturating_sub(program.max_distance_from_end));
+        start = compiled.program.earliest_start(subject.len(), start);
         if self.flags.is_either_unicode() && pair_around(subject, start).is_some() {
             start -= 1;
         }

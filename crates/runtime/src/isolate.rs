@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
+use std::hash::BuildHasher;
 use std::io;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
@@ -72,6 +73,8 @@ pub struct Compilers {
     pub optimizer: Optimizer,
 }
 
+const RECENT_EXTENSIONS: usize = 16;
+
 /// It lives inside its own cage, so either address gives the other.
 pub struct Isolate {
     pub options: Options,
@@ -102,6 +105,8 @@ pub struct Isolate {
     pub regexp_scratch: RefCell<upshift_regexp::Scratch>,
     hash_state: Cell<u32>,
     extensions: RefCell<Vec<(TypeId, Box<dyn Any + Send>)>>,
+    /// A direct-mapped cache of their addresses.
+    recent_extensions: [Cell<(TypeId, usize)>; RECENT_EXTENSIONS],
     /// Last, because dropping it unmaps the cage.
     pub(crate) heap: Heap<Model>,
 }
@@ -122,21 +127,33 @@ impl Isolate {
     }
 
     /// The isolate's one value of a type, in which the builtins and the host keep Rust state.
+    #[inline(always)]
     pub fn extension<T: Any + Send + Default>(&self) -> &T {
+        // The compiler works out the place.
+        let place =
+            rustc_hash::FxBuildHasher.hash_one(TypeId::of::<T>()) as usize % RECENT_EXTENSIONS;
+        let recent = &self.recent_extensions[place];
+        if recent.get().0 != TypeId::of::<T>() || recent.get().1 == 0 {
+            recent.set((TypeId::of::<T>(), self.find_extension::<T>() as usize));
+        }
+        // SAFETY: the box has this type, and is neither moved out of nor dropped before the isolate.
+        unsafe { &*(recent.get().1 as *const T) }
+    }
+
+    #[inline(never)]
+    fn find_extension<T: Any + Send + Default>(&self) -> *const T {
         let find = |extensions: &[(TypeId, Box<dyn Any + Send>)]| {
             let (_, value) = extensions.iter().find(|(id, _)| *id == TypeId::of::<T>())?;
             Some(std::ptr::from_ref(&**value).cast::<T>())
         };
         let known = find(&self.extensions.borrow());
-        let pointer = known.unwrap_or_else(|| {
+        known.unwrap_or_else(|| {
             let value = Box::<T>::default();
             self.extensions
                 .borrow_mut()
                 .push((TypeId::of::<T>(), value));
             find(&self.extensions.borrow()).expect("it was just added")
-        });
-        // SAFETY: the box has this type, and is neither moved out of nor dropped before the isolate.
-        unsafe { &*pointer }
+        })
     }
 }
 
@@ -187,6 +204,7 @@ impl OwnedIsolate {
             regexp_scratch: RefCell::default(),
             hash_state: Cell::new(0),
             extensions: RefCell::default(),
+            recent_extensions: std::array::from_fn(|_| Cell::new((TypeId::of::<()>(), 0))),
             heap,
         };
         // SAFETY: that part of the cage is writable, aligned, large enough and otherwise unused.

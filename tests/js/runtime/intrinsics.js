@@ -44,3 +44,44 @@ function target(a, b, c) {}
 const bound = target.bind(null, 1);
 Object.defineProperties(target, { name: { value: 'other' }, length: { value: 9 } });
 assertEqual([bound.name, bound.length, target.bind().name, bound.bind(0, 1, 2, 3).length], ['bound target', 2, 'bound other', 0]);
+
+// The same for doubles, which reach these unboxed.
+const doubles = [0.5, -0, 0, 3, -7, 1e300, -1e-300, 2 ** 53, NaN, Infinity, -Infinity];
+const ofDoubles = ['Number.isInteger', 'Number.isFinite', 'Number.isNaN', 'isFinite', 'Math.sign', 'Math.cbrt'];
+ofDoubles.push('Math.sinh', 'Math.cosh', 'Math.tanh', 'Math.log1p', 'Math.expm1', 'Math.hypot', 'parseInt');
+for (const name of ofDoubles) {
+  const rest = { 'Math.hypot': [3], parseInt: [10] }[name] ?? [];
+  for (const [form, inputs] of [['value * 1.5 / 1.5', doubles], ['value | 0', [0, 1, -9, 2 ** 31]]]) {
+    const source = `return [(value) => ${name}(${form}, ${rest}), (value) => ${form}, ${name}]`;
+    const [direct, convert, builtin] = new Function(source)();
+    const expected = (value) => Reflect.apply(builtin, null, [convert(value), ...rest]);
+    warm(() => inputs.forEach((value) => assertEqual(direct(value), expected(value))));
+  }
+}
+assertEqual([Math.hypot(3, 4), Math.hypot(2, 3, 6), Math.hypot(NaN, -Infinity), Math.hypot()], [5, 7, Infinity, 0]);
+
+const texts = ['', 'a', 'ab', 'ba', 'abab', 'éab', 'π', 'abπab', `${'ab'.repeat(9)}${'ba'.repeat(9)}é`];
+for (const affix of ['', 'a', 'é', 'ab', 'abab', 'π', 'ababa']) {
+  const has = new Function('text', `return [text.startsWith('${affix}'), text.endsWith('${affix}')]`);
+  const expected = (text) => [text.indexOf(affix) === 0, text.slice(text.length - affix.length) === affix];
+  warm(() => texts.forEach((text) => assertEqual(has(text), expected(text))));
+  assertEqual(has(new String(affix)), [true, true]);
+}
+
+const moved = (date, time) => [date.getTime(), date.setTime(time), date.valueOf()];
+warm((turn) => assertEqual(moved(new Date(turn), turn * 1e12), [turn, turn * 1e12, turn * 1e12]));
+assertEqual(moved(new Date(NaN), 1), [NaN, 1, 1]);
+assertThrows(() => moved({ __proto__: Date.prototype }, 1), TypeError);
+
+// Across several batches, no number comes twice.
+const drawn = new Set();
+const draw = () => drawn.add(Math.random()).add(Math.random());
+for (let turn = 0; turn < 500; turn++) draw();
+assertEqual([drawn.size, [...drawn].every((number) => number >= 0 && number < 1)], [1000, true]);
+
+const literal = () => /a(.)/g;
+warm(() => {
+  const regexp = literal();
+  assertEqual([regexp === literal(), regexp.lastIndex, regexp.exec('bab')[1], regexp.lastIndex], [false, 0, 'b', 3]);
+  regexp.compile('x');
+});

@@ -6,7 +6,7 @@ use upshift_abi::handler::{self, Kind};
 
 use super::properties::Cached;
 use crate::prelude::*;
-use crate::shared::elements::{ARRAY_ELEMENT, TAGGED_KINDS, is_supported};
+use crate::shared::elements::{ARRAY_ELEMENT, TAGGED_KINDS};
 use cache::*;
 
 /// Which handler a site inlines.
@@ -31,7 +31,7 @@ impl<T: Tier> Emitter<T> {
             }
             Cached::One { code, is_object }
                 if handler::is_kind(code, Kind::Element)
-                    && is_supported(handler::elements_kind(code)) =>
+                    && handler::elements_kind(code).is_accessed_inline() =>
             {
                 Some(Inlined::One { code, is_object })
             }

@@ -9,6 +9,20 @@ impl<T: Tier> Emitter<T> {
         self.call_stub(Stub::TestFastIterable);
     }
 
+    pub(super) fn test_plain_iteration(&mut self) {
+        let link = ARGUMENT_1;
+        let in_doubt = self.alternative(|this| this.load_constant(ACCUMULATOR, immortal::FALSE));
+        self.load(W64, link, in_frame(frame::VECTOR));
+        self.load(W32, link, field(link, layout::FeedbackVector::realm));
+        self.load(
+            W32,
+            link,
+            narrow_field(link, layout::Realm::array_iteration),
+        );
+        self.branch_if_invalid(link, in_doubt);
+        self.load_constant(ACCUMULATOR, immortal::TRUE);
+    }
+
     /// The stub has the end of the array, since the index is out of bounds there.
     pub(super) fn get_iterated_element(&mut self, array: Local, slot: Slot) {
         self.load_local(cache::OBJECT, array);

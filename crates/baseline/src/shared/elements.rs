@@ -23,11 +23,6 @@ pub const ARRAY_ELEMENT: u32 = handler::code(Kind::Element) | handler::IS_ARRAY;
 pub const TAGGED_KINDS: u32 =
     (ElementsKind::HoleyAny as u32) << handler::TYPE_SHIFT | handler::ALLOWS_ABSENT;
 
-/// Whether generated code accesses elements of this kind.
-pub fn is_supported(kind: ElementsKind) -> bool {
-    kind.is_fast() || (ElementsKind::Int8..=ElementsKind::Float64).contains(&kind)
-}
-
 fn integer_width(kind: ElementsKind) -> Width {
     [W8, W16, W32][usize::from(kind.size_shift())]
 }

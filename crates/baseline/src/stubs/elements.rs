@@ -6,9 +6,7 @@ use upshift_abi::handler::{self, Kind};
 use super::Stubs;
 use super::lookup::Search;
 use crate::prelude::*;
-use crate::shared::elements::{
-    ARRAY_ELEMENT, ARRAY_LENGTH, CAPACITY, STORE, TAGGED_KINDS, is_supported,
-};
+use crate::shared::elements::{ARRAY_ELEMENT, ARRAY_LENGTH, CAPACITY, STORE, TAGGED_KINDS};
 use cache::*;
 
 impl Emitter<Stubs> {
@@ -48,7 +46,7 @@ impl Emitter<Stubs> {
         for kind in ElementsKind::ALL.into_iter().rev() {
             targets[kind as usize] = match kind {
                 ElementsKind::HoleyAny => holey_any,
-                _ if !is_supported(kind) => miss,
+                _ if !kind.is_accessed_inline() => miss,
                 _ if kind.is_fast() && !kind.is_holey() => targets[kind.holey() as usize],
                 _ => self.slow_path(move |this| case(this, kind)),
             };

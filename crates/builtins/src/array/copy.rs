@@ -164,7 +164,8 @@ fn flatten(
     depth: u64,
 ) -> JsResult<()> {
     isolate.check_stack()?;
-    if let (0, Some(source), Some(target)) = (depth, source.readable(), target.cast::<Array>())
+    if let (Some(source), Some(target)) = (source.readable(), target.cast::<Array>())
+        && (depth == 0 || source.elements_kind() != ElementsKind::PackedAny)
         && !source.elements_kind().is_holey()
         && *next == target.len().into()
         && store::fits(*next + u64::from(source.len()))

@@ -33,17 +33,6 @@ pub const NATIVES: &[Property] = &[
     }),
 ];
 
-/// CreateArrayIterator.
-pub fn create(isolate: &Isolate, iterated: Object, kind: IterationKind) -> Value {
-    let iterator: ArrayIterator = Object::of_type(
-        isolate,
-        isolate.intrinsic(Intrinsic::ArrayIteratorPrototype),
-    );
-    iterator.set_iterated(iterated.into());
-    iterator.set_kind(kind as i32);
-    iterator.into()
-}
-
 pub(super) fn of_this(isolate: &Isolate, call: &Call, kind: IterationKind) -> JsResult<Value> {
-    Ok(create(isolate, call.this.to_object(isolate)?, kind))
+    Ok(ArrayIterator::new(isolate, call.this.to_object(isolate)?, kind).into())
 }

@@ -63,7 +63,10 @@ fn build(
     };
     for [index] in Walk::new(this.object, [Cursor::Up(0)], this.length) {
         separate(isolate, &mut text, index)?;
-        let mut value = this.get(isolate, index)?;
+        let mut value = match this.readable() {
+            Some(array) => array.fast_element(isolate, index as u32).or_undefined(),
+            None => this.get(isolate, index)?,
+        };
         if value.is_nullish() {
             continue;
         }

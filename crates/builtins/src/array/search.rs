@@ -43,12 +43,14 @@ fn find_fast(isolate: &Isolate, array: Array, mut range: Range<u32>, wanted: Val
             return range.find(|&index| store.get(index).as_number() == Some(number));
         }
         Variant::String(string) => {
-            return isolate.paced(range).find(|&index| {
-                store
-                    .get(index)
-                    .as_string()
-                    .is_some_and(|other| other.equals(isolate, string))
+            let is_as_long = |other: &JsString| other.length() == string.length();
+            let candidates = range.filter_map(|index| {
+                Some((index, store.get(index).as_string().filter(is_as_long)?))
             });
+            let found = isolate
+                .paced(candidates)
+                .find(|(_, other)| other.equals(isolate, string));
+            return found.map(|(index, _)| index);
         }
         Variant::BigInt(_) => {
             return isolate

@@ -117,8 +117,23 @@ fn gap(isolate: &mut Isolate, space: Value) -> JsResult<Option<Flat>> {
 }
 
 /// QuoteJSONString.
-#[inline]
+#[inline(always)]
 fn quote(isolate: &mut Isolate, text: &mut StringBuilder, string: Flat) -> JsResult<()> {
+    /// So little can wait for the next look at the limits.
+    const SHORT: usize = 64;
+    match string.units(isolate) {
+        Units::Latin1(bytes) if bytes.len() <= SHORT && u8::plain_length(bytes) == bytes.len() => {
+            text.push_unit(b'"'.into());
+            text.push_units(Units::Latin1(bytes));
+            text.push_unit(b'"'.into());
+            Ok(())
+        }
+        _ => quote_in_pieces(isolate, text, string),
+    }
+}
+
+#[inline(never)]
+fn quote_in_pieces(isolate: &mut Isolate, text: &mut StringBuilder, string: Flat) -> JsResult<()> {
     text.make_room(isolate, string.length() as usize, string.is_utf16())?;
     let string = string.units(isolate);
     text.push_unit(b'"'.into());
@@ -211,6 +226,10 @@ impl Serializer<'_> {
     fn property(&mut self, holder: &Holder, key: PropertyKey, mut value: Value) -> JsResult<bool> {
         self.isolate.check_interrupts()?;
         self.text.check(self.isolate)?;
+        if let (Some(integer), None) = (value.as_smi(), self.replacer) {
+            with_integer_text(integer, |digits| self.push_ascii(digits));
+            return Ok(true);
+        }
         let may_change = match value.as_object() {
             Some(object) => value.is::<Wrapper>() || !self.lacks_to_json(object),
             None => value.is::<BigInt>(),

@@ -17,7 +17,8 @@ pub trait Unit: Copy + Eq + Into<u16> + From<u8> {
 
 #[inline(always)]
 pub fn is_special(unit: u16) -> bool {
-    unit < 0x20 || unit == b'"'.into() || unit == b'\\'.into()
+    // Most text is in lower case, which the first test settles.
+    unit <= b'\\'.into() && (unit < 0x20 || unit == b'"'.into() || unit == b'\\'.into())
 }
 
 impl Unit for u8 {

@@ -5,6 +5,7 @@ mod globals;
 
 use upshift_abi::layout::symbol_flags;
 use upshift_bytecode::RuntimeFunction;
+use upshift_bytecode::RuntimeFunction as R;
 use upshift_runtime::*;
 
 use crate::{disposal, error, generator, iterator, module, object};
@@ -15,7 +16,26 @@ pub fn call_runtime(
     arguments: &[Value],
     context: Value,
 ) -> JsResult<Value> {
-    use RuntimeFunction as R;
+    // These run all the time, and are spared the large frame of the rest.
+    match (function, arguments) {
+        (R::Await, &[generator, awaited]) => {
+            generator::suspend_until(isolate, generator.expect(), awaited)
+        }
+        (R::AsyncResolve, &[generator, value]) => {
+            generator::finish_async(isolate, generator.expect(), Ok(value))
+        }
+        (R::CloseIterator, &[iterator]) => iterator::close(isolate, iterator),
+        _ => call_rare(isolate, function, arguments, context),
+    }
+}
+
+#[inline(never)]
+fn call_rare(
+    isolate: &mut Isolate,
+    function: RuntimeFunction,
+    arguments: &[Value],
+    context: Value,
+) -> JsResult<Value> {
     let first = arguments.first().copied().unwrap_or(Value::UNDEFINED);
     let text = |isolate: &Isolate| first.expect::<JsString>().to_rust_string(isolate);
     let done = |()| Value::UNDEFINED;
@@ -77,19 +97,22 @@ pub fn call_runtime(
                 }
             }
         })),
-        R::CloseIterator => iterator::close(isolate, first),
+        R::CreateArrayIterator => {
+            let index = arguments[1].to_number(isolate)? + 1.0;
+            Ok(ArrayIterator::of_values(isolate, first.expect(), index as u32).into())
+        }
         R::CloseIteratorQuietly => iterator::close(isolate, first)
             .or_else(|thrown| isolate.catch(thrown).map(|_| Value::UNDEFINED)),
 
         R::GetDisposeMethod => disposal::dispose_method(isolate, first, arguments[1].to_boolean()),
         R::GetAsyncIterator => generator::async_iterator::get(isolate, first),
-        R::Await => generator::suspend_until(isolate, first.expect(), arguments[1]),
-        R::AsyncResolve => generator::finish_async(isolate, first.expect(), Ok(arguments[1])),
+
         R::AsyncReject => generator::finish_async(isolate, first.expect(), Err(arguments[1])),
         R::DynamicImport => module::import(isolate, first, arguments[1]),
         R::ImportMeta => module::meta(isolate),
 
         R::CreateSuppressedError => Ok(error::new_suppressed(isolate, first, arguments[1]).into()),
+        R::Await | R::AsyncResolve | R::CloseIterator => unreachable!("the caller has these"),
     }
 }
 

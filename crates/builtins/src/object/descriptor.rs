@@ -86,9 +86,31 @@ pub fn to_object(isolate: &Isolate, descriptor: Descriptor) -> Object {
 /// The descriptor object of an own property, or undefined.
 pub fn of_own_property(isolate: &mut Isolate, object: Object, key: PropertyKey) -> JsResult<Value> {
     let property = object.get_own_property(isolate, key)?;
-    Ok(property.map_or(Value::UNDEFINED, |property| {
-        to_object(isolate, property.into()).into()
-    }))
+    Ok(match property {
+        None => Value::UNDEFINED,
+        Some(property) if property.accessors().is_none() => of_data(isolate, property).into(),
+        Some(property) => to_object(isolate, property.into()).into(),
+    })
+}
+
+fn of_data(isolate: &Isolate, property: OwnProperty) -> Object {
+    let realm = isolate.realm();
+    let shape = realm.cached(Cached::DataDescriptor, || {
+        let keys = [
+            names::VALUE,
+            names::WRITABLE,
+            names::ENUMERABLE,
+            names::CONFIGURABLE,
+        ];
+        realm.literal_shape(isolate, &keys)
+    });
+    let values = [
+        property.value,
+        property.is_writable().into(),
+        property.is_enumerable().into(),
+        property.is_configurable().into(),
+    ];
+    Object::with_fields(isolate, shape, values)
 }
 
 /// A descriptor in a form that a `List` can hold.

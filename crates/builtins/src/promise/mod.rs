@@ -78,7 +78,7 @@ static ORIGINAL_SPECIES: Watch = Watch {
 };
 
 /// Whether it is a promise whose `constructor` and species are known to be this realm's `Promise`.
-#[inline]
+#[inline(always)]
 fn is_plain(isolate: &Isolate, promise: Object) -> bool {
     promise.shape() == state::plain_shape(isolate)
         && isolate.realm().holds(isolate, &ORIGINAL_SPECIES)
@@ -106,8 +106,12 @@ fn construct(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
             executor.describe(isolate)
         )));
     }
-    let prototype = prototype_for(isolate, call, Intrinsic::PromisePrototype)?;
-    let promise: Promise = Object::of_type(isolate, prototype);
+    let promise = if call.new_target == Some(call.callee) {
+        new_promise(isolate)
+    } else {
+        let prototype = prototype_for(isolate, call, Intrinsic::PromisePrototype)?;
+        Object::of_type(isolate, prototype)
+    };
     state::run_resolver(isolate, promise, executor, Value::UNDEFINED)?;
     Ok(promise.into())
 }
@@ -160,27 +164,24 @@ impl Capability {
     }
 
     fn to_object(self, isolate: &Isolate) -> Value {
-        let object = Object::new(isolate);
-        for (key, value) in [
-            ("promise", self.promise),
-            ("resolve", self.resolve),
-            ("reject", self.reject),
-        ] {
-            object.install(
-                isolate,
-                PropertyKey::from_str(isolate, key),
-                value,
-                Details::PLAIN,
-            );
-        }
-        object.into()
+        let realm = isolate.realm();
+        let shape = realm.cached(Cached::PromiseCapability, || {
+            let keys =
+                ["promise", "resolve", "reject"].map(|key| PropertyKey::from_str(isolate, key));
+            realm.literal_shape(isolate, &keys)
+        });
+        Object::with_fields(isolate, shape, [self.promise, self.resolve, self.reject]).into()
     }
 }
 
 /// PromiseResolve, with this realm's `Promise`.
 #[inline]
 pub(crate) fn coerce(isolate: &mut Isolate, value: Value) -> JsResult<Promise> {
-    coerce_with(isolate, isolate.intrinsic(Intrinsic::Promise).into(), value).map(Value::expect)
+    match value.cast::<Promise>() {
+        Some(promise) if is_plain(isolate, *promise) => Ok(promise),
+        _ => coerce_with(isolate, isolate.intrinsic(Intrinsic::Promise).into(), value)
+            .map(Value::expect),
+    }
 }
 
 fn coerce_with(isolate: &mut Isolate, constructor: Value, value: Value) -> JsResult<Value> {

@@ -23,7 +23,7 @@ const TAKER: u32 = 3;
 /// It is left out if there is none.
 const CONTINUATION_DATA: u32 = 4;
 
-#[inline]
+#[inline(always)]
 pub(super) fn plain_shape(isolate: &Isolate) -> Shape {
     isolate.realm().cached(Cached::Promise, || {
         Shape::root(
@@ -185,7 +185,8 @@ static REJECT: NativeFunction = NativeFunction::new("", 1, |isolate, call| {
 
 pub(super) fn resolving_functions(isolate: &Isolate, promise: Promise) -> [Value; 2] {
     let shared = FixedArray::from_values(isolate, &[promise.into()]);
-    [&RESOLVE, &REJECT].map(|native| Function::native(isolate, native, shared).into())
+    let make = |native| Function::native(isolate, native, shared).into();
+    [make(&RESOLVE), make(&REJECT)]
 }
 
 /// Calls an executor or a `then` with resolving functions, and rejects if it throws.

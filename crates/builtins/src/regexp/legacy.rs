@@ -7,12 +7,6 @@ use upshift_runtime::*;
 use super::matcher::Matcher;
 use super::program::Program;
 
-const PROGRAM: u32 = 0;
-const SUBJECT: u32 = 1;
-const START: u32 = 2;
-/// What was assigned to `RegExp.input` since the match, or Smi 0.
-const INPUT: u32 = 3;
-
 macro_rules! statics {
     ($($($key:literal)* => $part:expr,)*) => {
         pub const STATICS: &[Property] = &[
@@ -39,44 +33,38 @@ statics! {
     "$9" => |found| group(found, 9),
 }
 
-#[inline]
-fn last_match(isolate: &Isolate) -> FixedArray {
-    let make = || FixedArray::filled(isolate, INPUT + 1, Value::ZERO);
-    isolate.realm().cached(Cached::RegExpLastMatch, make)
-}
-
-#[inline]
+#[inline(always)]
 pub fn record(isolate: &Isolate, program: Program, subject: Flat, start: u32) {
-    let last = last_match(isolate);
-    if last.get(PROGRAM) != program.0.into() {
-        last.set(PROGRAM, program.0);
+    let realm = isolate.realm();
+    // A store that is left out needs no barrier.
+    if realm.last_regexp() != Some(program.0) {
+        realm.set_last_regexp(Some(program.0));
     }
-    if last.get(SUBJECT) != subject.into() {
-        last.set(SUBJECT, subject);
+    if realm.last_subject() != subject.into() {
+        realm.set_last_subject(subject.into());
     }
-    last.set(START, Value::smi(start as i32));
-    last.set(INPUT, Value::ZERO);
+    realm.set_last_start(start as i32);
+    realm.set_last_input(Value::ZERO);
 }
 
-fn checked_last_match(isolate: &Isolate, call: &Call) -> JsResult<FixedArray> {
-    if !isolate.realm().is_intrinsic(call.this, Intrinsic::RegExp) {
-        return Err(call.incompatible_receiver(isolate));
-    }
-    Ok(last_match(isolate))
+fn checked_realm(isolate: &Isolate, call: &Call) -> JsResult<Realm> {
+    Some(isolate.realm())
+        .filter(|realm| realm.is_intrinsic(call.this, Intrinsic::RegExp))
+        .ok_or_else(|| call.incompatible_receiver(isolate))
 }
 
 fn input(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
-    let last = checked_last_match(isolate, call)?;
-    let input = last
-        .get(INPUT)
+    let realm = checked_realm(isolate, call)?;
+    let input = realm
+        .last_input()
         .as_string()
-        .or(last.get(SUBJECT).as_string());
+        .or(realm.last_subject().as_string());
     Ok(input.unwrap_or(JsString::empty(isolate)).into())
 }
 
 fn set_input(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
-    let last = checked_last_match(isolate, call)?;
-    last.set(INPUT, call.argument(0).to_string(isolate)?);
+    let realm = checked_realm(isolate, call)?;
+    realm.set_last_input(call.argument(0).to_string(isolate)?.into());
     Ok(Value::UNDEFINED)
 }
 
@@ -89,12 +77,12 @@ fn part(
     call: &Call,
     select: fn(&Matcher) -> Option<Range<u32>>,
 ) -> JsResult<Value> {
-    let last = checked_last_match(isolate, call)?;
-    let Some(program) = last.get(PROGRAM).cast().map(Program) else {
+    let realm = checked_realm(isolate, call)?;
+    let Some(program) = realm.last_regexp().map(Program) else {
         return Ok(JsString::empty(isolate).into());
     };
-    let mut matcher = Matcher::new(program, last.get(SUBJECT).expect());
-    matcher.find_quietly(isolate, last.get(START).as_smi().unwrap_or(0) as u32)?;
+    let mut matcher = Matcher::new(program, realm.last_subject().expect());
+    matcher.find_quietly(isolate, realm.last_start() as u32)?;
     let range = select(&matcher).unwrap_or_default();
     Ok(matcher.subject.substring(isolate, range).into())
 }

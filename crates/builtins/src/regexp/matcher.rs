@@ -42,46 +42,58 @@ impl Matcher {
     }
 
     /// Looks for a match from `start` on, and leaves no trace in `RegExp.lastMatch`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn find_quietly(&mut self, isolate: &Isolate, start: u32) -> JsResult<bool> {
+        let engine = self.program.engine(isolate);
+        if let Units::Latin1(bytes) = self.subject.units(isolate)
+            && let Some(ready) = engine.ready_for(bytes, INLINE_POSITIONS)
+        {
+            let outcome = with_context(isolate, |context| {
+                ready.exec(start as usize, &mut self.inline, context)
+            });
+            return outcome.map_err(|error| failure(isolate, self.program, error));
+        }
+        self.find_by_any_means(isolate, start)
+    }
+
+    /// It may compile the pattern.
+    #[inline(never)]
+    fn find_by_any_means(&mut self, isolate: &Isolate, start: u32) -> JsResult<bool> {
         let subject = match self.subject.units(isolate) {
             Units::Latin1(bytes) => Subject::Latin1(bytes),
             Units::Utf16(units) => Subject::Utf16(units),
         };
-        let mut code_space = isolate.code_space();
-        let mut context = Context {
-            scratch: &mut isolate.regexp_scratch.borrow_mut(),
-            code_space: code_space.as_deref_mut(),
-            interrupts: Some(Interrupts {
-                limit_word: isolate.limit_word(),
-                handler: &mut || match isolate.check_termination() {
-                    Ok(()) => ControlFlow::Continue(()),
-                    Err(_) => ControlFlow::Break(()),
-                },
-            }),
-            budget: Budget {
-                stack_limit: isolate.stack_limit(),
-                poll: Some(&|bytes| may_go_on(isolate, bytes)),
-            },
-            code_bytes: 0,
-        };
+        let (program, engine) = (self.program, self.program.engine(isolate));
         let positions = if self.spilled.is_empty() {
             &mut self.inline[..]
         } else {
             &mut self.spilled
         };
-        let outcome =
-            self.program
-                .engine(isolate)
-                .exec(subject, start as usize, positions, &mut context);
-        if context.code_bytes > 0 {
-            self.program.count_code(isolate, context.code_bytes);
-        }
-        drop(code_space);
-        outcome.map_err(|error| failure(isolate, self.program, error))
+        let outcome = with_context(isolate, |plain| {
+            let mut code_space = isolate.code_space();
+            let interrupts = plain.interrupts.as_mut().map(|interrupts| Interrupts {
+                limit_word: interrupts.limit_word,
+                handler: &mut *interrupts.handler,
+            });
+            let mut context = Context {
+                code_space: code_space.as_deref_mut(),
+                interrupts,
+                budget: Budget {
+                    stack_limit: isolate.stack_limit(),
+                    poll: Some(&|bytes| may_go_on(isolate, bytes)),
+                },
+                ..Context::new(plain.scratch)
+            };
+            let outcome = engine.exec(subject, start as usize, positions, &mut context);
+            if context.code_bytes > 0 {
+                program.count_code(isolate, context.code_bytes);
+            }
+            outcome
+        });
+        outcome.map_err(|error| failure(isolate, program, error))
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn find(&mut self, isolate: &Isolate, start: u32) -> JsResult<bool> {
         let is_found = start <= self.subject.length() && self.find_quietly(isolate, start)?;
         if is_found {
@@ -91,7 +103,7 @@ impl Matcher {
     }
 
     /// Looks for the match after the last, as a global regexp does.
-    #[inline]
+    #[inline(always)]
     pub fn find_next(&mut self, isolate: &mut Isolate) -> JsResult<bool> {
         isolate.check_interrupts()?;
         let Range { start, mut end } = self.range();
@@ -102,7 +114,7 @@ impl Matcher {
     }
 
     /// RegExpBuiltinExec, up to the making of its result.
-    #[inline]
+    #[inline(always)]
     pub fn execute(&mut self, isolate: &mut Isolate, regexp: RegExp) -> JsResult<bool> {
         // `lastIndex` can't be deleted, and while it is a Smi reading it has no effect.
         let index = match regexp.get_field(LAST_INDEX).as_smi() {
@@ -110,7 +122,7 @@ impl Matcher {
             _ => last_index(isolate, *regexp)?,
         };
         // Converting `lastIndex` may have compiled the regexp again.
-        if regexp.program() != self.program.0.into() {
+        if regexp.program() != self.program.0 {
             self.use_program(Program::of(regexp));
         }
         let flags = self.program.flags();
@@ -179,6 +191,23 @@ impl Matcher {
         }
         groups.into()
     }
+}
+
+/// Lends what a match needs once its code exists.
+#[inline(always)]
+fn with_context<T>(isolate: &Isolate, run: impl FnOnce(&mut Context) -> T) -> T {
+    let mut scratch = isolate.regexp_scratch.borrow_mut();
+    let interrupts = Interrupts {
+        limit_word: isolate.limit_word(),
+        handler: &mut || match isolate.check_termination() {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        },
+    };
+    run(&mut Context {
+        interrupts: Some(interrupts),
+        ..Context::new(&mut scratch)
+    })
 }
 
 #[cold]

@@ -145,7 +145,7 @@ fn shape_with(isolate: &Isolate, prototype: Object) -> Shape {
 }
 
 /// The shape that literals start with.
-#[inline]
+#[inline(always)]
 fn initial_shape(isolate: &Isolate) -> Shape {
     let make = || shape_with(isolate, isolate.intrinsic(Intrinsic::RegExpPrototype));
     isolate.realm().cached(Cached::RegExp, make)
@@ -158,7 +158,7 @@ fn is_plain(isolate: &Isolate, object: Object) -> bool {
 }
 
 /// The regexp, if it is plain and the watch holds.
-#[inline]
+#[inline(always)]
 fn plain_under(isolate: &Isolate, object: Object, watch: &Watch) -> Option<RegExp> {
     object
         .cast()
@@ -166,7 +166,7 @@ fn plain_under(isolate: &Isolate, object: Object, watch: &Watch) -> Option<RegEx
 }
 
 /// The regexp, if no script can see which of its properties are read.
-#[inline]
+#[inline(always)]
 fn pristine(isolate: &Isolate, object: Object) -> Option<RegExp> {
     plain_under(isolate, object, &METHODS)
 }

@@ -1,8 +1,6 @@
 //! Compiled patterns, which all regexps with the same source and flags share through a cache.
 
-use std::cell::RefCell;
-
-use upshift_regexp::{Budget, Flags, Regexp, Scratch, SyntaxError};
+use upshift_regexp::{Budget, Flags, Regexp, SyntaxError};
 use upshift_runtime::*;
 
 /// The cache is direct-mapped, so it needs no policy and can't grow.
@@ -11,14 +9,8 @@ const CACHE_SIZE: u32 = 512;
 const BYTES_PER_UNIT: usize = 16;
 const MOST_BACKTRACK_BYTES: usize = 64 << 20;
 
-const ENGINE: u32 = 0;
-const SOURCE: u32 = 1;
-const FLAGS: u32 = 2;
-const CAPTURE_COUNT: u32 = 3;
-const GROUP_NAMES: u32 = 4;
-
 #[derive(Clone, Copy)]
-pub struct Program(pub FixedArray);
+pub struct Program(pub RegExpProgram);
 
 impl Program {
     pub fn new(isolate: &mut Isolate, source: Flat, flags: Flags) -> JsResult<Self> {
@@ -36,8 +28,10 @@ impl Program {
         }
         isolate.reserve_external_memory(source.length() as usize * BYTES_PER_UNIT)?;
         let backtrack_bytes = MOST_BACKTRACK_BYTES.min(isolate.memory_limit() / 4);
-        let scratch = isolate.extension::<RefCell<Scratch>>();
-        scratch.borrow_mut().set_backtrack_limit(backtrack_bytes);
+        isolate
+            .regexp_scratch
+            .borrow_mut()
+            .set_backtrack_limit(backtrack_bytes);
         let budget = Budget {
             stack_limit: isolate.stack_limit(),
             poll: Some(&|bytes| may_go_on(isolate, bytes)),
@@ -51,61 +45,55 @@ impl Program {
             names.map(|group| isolate.intern_str(&group.name).into()),
         );
         let (count, size) = (engine.capture_count() as i32, engine.size());
-        let fields = [
-            External::new(isolate, engine, size).into(),
-            source.into(),
-            Value::smi(flags.bits().into()),
-            Value::smi(count),
-            names.into(),
-        ];
-        let program = FixedArray::from_values(isolate, &fields);
+        let engine = External::new(isolate, engine, size);
+        let program: RegExpProgram = isolate.allocate_record();
+        program.set_engine(engine);
+        program.set_source(source.into());
+        program.set_flags(flags.bits().into());
+        program.set_capture_count(count);
+        program.set_group_names(names);
         cache.set(slot, program);
         Ok(Self(program))
     }
 
     #[inline]
     pub fn of(regexp: RegExp) -> Self {
-        Self(regexp.program().expect())
+        Self(regexp.program())
     }
 
     #[inline]
     pub fn install(self, regexp: RegExp) {
-        regexp.set_source(self.0.get(SOURCE));
+        regexp.set_source(self.0.source());
         regexp.set_flags(self.flags().bits().into());
-        regexp.set_program(self.0.into());
+        regexp.set_program(self.0);
     }
 
     #[inline]
     pub fn engine(self, isolate: &Isolate) -> &Regexp {
-        self.0.get(ENGINE).expect::<External>().get(isolate)
+        self.0.engine().get(isolate)
     }
 
     pub fn count_code(self, isolate: &Isolate, bytes: usize) {
-        self.0
-            .get(ENGINE)
-            .expect::<External>()
-            .count_more(isolate, bytes);
+        self.0.engine().count_more(isolate, bytes);
     }
 
     pub fn source(self) -> Flat {
-        self.0.get(SOURCE).expect()
+        self.0.source().expect()
     }
 
     #[inline]
     pub fn flags(self) -> Flags {
-        Flags::from_bits(self.0.get(FLAGS).as_smi().unwrap_or(0) as u8)
+        Flags::from_bits(self.0.flags() as u8)
     }
 
-    /// The whole match counts as one.
     #[inline]
     pub fn capture_count(self) -> u32 {
-        self.0.get(CAPTURE_COUNT).as_smi().unwrap_or(1) as u32
+        self.0.capture_count() as u32
     }
 
-    /// Interned, in the order of the engine's `group_names`.
     #[inline]
     pub fn group_names(self) -> FixedArray {
-        self.0.get(GROUP_NAMES).expect()
+        self.0.group_names()
     }
 }
 

@@ -44,7 +44,7 @@ impl Pieces {
         self.list.len() < self.limit
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, isolate: &mut Isolate, piece: impl Into<Value>) -> JsResult<()> {
         if self.has_room() {
             self.list.push(isolate, piece)?;
@@ -163,6 +163,16 @@ pub fn split_at_string(
     let separator = separator.to_flat(isolate)?;
     if separator.is_empty() {
         let count = subject.length().min(pieces.limit);
+        if !subject.is_utf16() && count <= upshift_abi::MAX_FAST_ELEMENTS {
+            isolate.reserve_memory(4 * count as usize)?;
+            // These strings exist already.
+            let units = subject.units(isolate).slice(0..count as usize).iter();
+            let characters = units.map(|unit| JsString::from_code_unit(isolate, unit).into());
+            return Ok(array_of_strings(
+                isolate,
+                &FixedArray::collect(isolate, characters).into(),
+            ));
+        }
         pieces.list = List::with_capacity(isolate, count)?;
         for index in 0..count as usize {
             pieces.push(

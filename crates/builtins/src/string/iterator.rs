@@ -2,7 +2,7 @@
 
 use upshift_runtime::*;
 
-use super::{code_point, this_flat};
+use super::this_flat;
 
 pub static PROTOTYPE: Declaration = Declaration::object(&[&[
     Property::hosted("next", 0, include_str!("iterator.js"), "next"),
@@ -15,10 +15,8 @@ pub const NATIVES: &[Property] = &[Property::method("characterAt", 2, |isolate, 
         call.argument(0).to_flat(isolate)?,
         call.argument(1).to_uint32(isolate)?,
     );
-    let is_pair = code_point(string.units(isolate), index as usize) > u16::MAX.into();
-    Ok(string
-        .substring(isolate, index..index + 1 + u32::from(is_pair))
-        .into())
+    let character = string.character_at(isolate, index);
+    Ok(character.map_or(Value::UNDEFINED, Value::from))
 })];
 
 pub(super) fn create(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {

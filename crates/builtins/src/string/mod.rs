@@ -70,7 +70,7 @@ pub static TRIM_END: Declaration = Declaration::function(
 );
 
 /// The receiver as a string, ready to be read.
-#[inline]
+#[inline(always)]
 pub fn this_flat(isolate: &mut Isolate, call: &Call) -> JsResult<Flat> {
     coercible_this(isolate, call)?.to_flat(isolate)
 }
@@ -251,18 +251,17 @@ fn substr(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     Ok(string.substring(isolate, start..start + count).into())
 }
 
+#[inline(always)]
 fn trim(isolate: &mut Isolate, call: &Call, trims_start: bool, trims_end: bool) -> JsResult<Value> {
     let string = this_flat(isolate, call)?;
     let units = string.units(isolate);
-    let start = units
-        .iter()
-        .take_while(|&unit| trims_start && is_whitespace(unit))
-        .count();
-    let rest = units.slice(start..units.len()).iter().rev();
-    let end = units.len()
-        - rest
-            .take_while(|&unit| trims_end && is_whitespace(unit))
-            .count();
+    let (mut start, mut end) = (0, units.len());
+    while trims_start && start < end && is_whitespace(units.at(start)) {
+        start += 1;
+    }
+    while trims_end && start < end && is_whitespace(units.at(end - 1)) {
+        end -= 1;
+    }
     Ok(string.substring(isolate, start as u32..end as u32).into())
 }
 
@@ -270,6 +269,17 @@ fn trim(isolate: &mut Isolate, call: &Call, trims_start: bool, trims_end: bool) 
 fn repeated(isolate: &Isolate, mut string: JsString, mut count: u64) -> JsResult<JsString> {
     if count.saturating_mul(string.length().into()) > MAX_STRING_LENGTH.into() {
         return Err(isolate.invalid_string_length());
+    }
+    // Indents and padding are mostly a few of one character.
+    const FEW: usize = 64;
+    if let (Some(Units::Latin1(&[byte])), true) = (
+        string.as_flat().map(|flat| flat.units(isolate)),
+        count <= FEW as u64,
+    ) {
+        return Ok(JsString::from_units(
+            isolate,
+            Units::Latin1(&[byte; FEW][..count as usize]),
+        ));
     }
     let mut whole = JsString::empty(isolate);
     loop {

@@ -25,7 +25,7 @@ pub fn find(text: Units, pattern: Units, start: usize) -> Option<usize> {
     }
     let found = match (text.slice(start..text.len()), pattern) {
         _ if pattern.is_empty() => Some(0),
-        (Units::Latin1(text), Units::Latin1(&[byte])) => memchr::memchr(byte, text),
+        (Units::Latin1(text), Units::Latin1(&[byte])) => find_byte(text, byte),
         (Units::Latin1(text), Units::Latin1(pattern)) => find_bytes(text, pattern),
         (Units::Utf16(text), _) => find_in_utf16(text, pattern),
         (text, _) => find_units(text.iter(), pattern.iter()),
@@ -33,13 +33,22 @@ pub fn find(text: Units, pattern: Units, start: usize) -> Option<usize> {
     found.map(|offset| start + offset)
 }
 
+/// `memchr` would look at a short text byte by byte too, after two calls.
+#[inline(always)]
+fn find_byte(text: &[u8], wanted: u8) -> Option<usize> {
+    match text.len() {
+        ..16 => text.iter().position(|&byte| byte == wanted),
+        _ => memchr::memchr(wanted, text),
+    }
+}
+
 /// Most searches end at one of the first places with the right first byte, sooner than `memmem`
 /// has prepared itself.
 fn find_bytes(text: &[u8], pattern: &[u8]) -> Option<usize> {
     let mut start = 0;
     for _ in 0..4 {
-        start += memchr::memchr(pattern[0], &text[start..])?;
-        if text[start..].starts_with(pattern) {
+        start += find_byte(&text[start..], pattern[0])?;
+        if Units::Latin1(text[start..].get(..pattern.len())?) == Units::Latin1(pattern) {
             return Some(start);
         }
         start += 1;
@@ -188,7 +197,7 @@ pub fn is_regexp(isolate: &mut Isolate, value: Value) -> JsResult<bool> {
 }
 
 /// The receiver, and the string to look for, which must not be a regexp.
-#[inline]
+#[inline(always)]
 fn text_and_pattern(isolate: &mut Isolate, call: &Call) -> JsResult<(Flat, Flat)> {
     let text = this_flat(isolate, call)?;
     if call.argument(0).is_object() && is_regexp(isolate, call.argument(0))? {
@@ -210,6 +219,7 @@ fn includes(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     )
 }
 
+#[inline(always)]
 fn is_at(isolate: &Isolate, text: Flat, pattern: Flat, start: u32) -> bool {
     let end = start + pattern.length();
     end <= text.length()

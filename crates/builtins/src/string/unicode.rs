@@ -71,15 +71,19 @@ fn convert_case<Converted: Iterator<Item = char>>(
     }
     let (units, mut index) = (string.units(isolate), 0);
     let mut text = StringBuilder::with_capacity(units.len());
-    for next in char::decode_utf16(units.iter()) {
-        if !text.may_grow(isolate) {
-            break;
+    while index < units.len() && text.may_grow(isolate) {
+        let unit = units.at(index);
+        if unit < 0x80 {
+            text.push_unit(ascii(&(unit as u8)).into());
+            index += 1;
+            continue;
         }
-        match &next {
-            Ok(character) => push_all(isolate, &mut text, full(units, index, *character)),
-            Err(lone) => text.push_unit(lone.unpaired_surrogate()),
+        let character = char::from_u32(super::code_point(units, index));
+        match character {
+            Some(character) => push_all(isolate, &mut text, full(units, index, character)),
+            None => text.push_unit(unit),
         }
-        index += next.map_or(1, char::len_utf16);
+        index += character.map_or(1, char::len_utf16);
     }
     text.finish(isolate).map(Value::from)
 }

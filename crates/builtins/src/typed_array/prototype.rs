@@ -115,7 +115,7 @@ pub const NATIVES: &[Property] = &[
 
 fn iterate(isolate: &mut Isolate, call: &Call, kind: IterationKind) -> JsResult<Value> {
     let (array, _) = validate(isolate, call, call.this)?;
-    Ok(crate::array::iterator::create(isolate, *array, kind))
+    Ok(ArrayIterator::new(isolate, *array, kind).into())
 }
 
 #[inline]

@@ -331,6 +331,7 @@ fn gives_boolean(opcode: Opcode) -> bool {
             | TestLooselyNull
             | TestTypeOf
             | TestFastIterable
+            | TestPlainIteration
             | TestInstanceType
     )
 }

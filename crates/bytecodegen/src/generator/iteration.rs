@@ -185,9 +185,17 @@ impl Generator<'_, '_> {
 
     fn close_sync_iterator(&mut self, iterator: &Iterator, close: RuntimeFunction) {
         let done = self.code.label();
-        if let Mode::ArrayOrProtocol(_) = iterator.mode {
+        if let Mode::ArrayOrProtocol(index) = iterator.mode {
+            let has_iterator = self.code.label();
             self.code.load(iterator.next);
-            self.code.jump_if(Condition::Hole, done);
+            self.code.jump_unless(Condition::Hole, has_iterator);
+            // The loop's body may have given iterators a `return`, which then needs its receiver.
+            self.emit(I::TestPlainIteration {});
+            self.code.jump_if(Condition::Truthy, done);
+            let place = [iterator.object, index].map(Argument::Register);
+            self.call_runtime(RuntimeFunction::CreateArrayIterator, &place);
+            self.code.store(iterator.object);
+            self.code.bind(has_iterator);
         }
         self.call_runtime(close, &[Argument::Register(iterator.object)]);
         self.code.bind(done);

@@ -268,21 +268,17 @@ impl Builder<'_> {
                 pattern,
                 flags,
                 slot,
-            } => {
-                let inputs = [
-                    self.pool_constant(pattern),
-                    self.pool_constant(flags),
-                    self.slot_address(slot),
-                ];
-                let regexp = self.call_quietly(Callee::Entry(Entry::CreateRegExp), &inputs);
-                self.declare(regexp, Type::OBJECT)
-            }
+            } => self.create_regexp(pattern, flags, slot),
             GetTemplateObject { template, slot } => self.template_object(template, slot),
             CreateMappedArguments { map } => self.create_arguments(Some(map)),
             CreateUnmappedArguments {} => self.create_arguments(None),
             CreateRestArray { first } => self.create_rest_array(first),
 
             TestFastIterable { slot } => self.test_fast_iterable(value, slot)?,
+            TestPlainIteration {} => {
+                let is_plain = self.assume_plain_iteration();
+                self.boolean(is_plain)
+            }
             GetIteratedElement { array, slot } => {
                 self.iterated_element(self.get(array), value, slot)?
             }

@@ -307,6 +307,32 @@ impl Builder<'_> {
         Ok(self.declare(array, Type::OBJECT))
     }
 
+    /// Copies the regexp that the site keeps, which no script has seen.
+    pub(super) fn create_regexp(
+        &mut self,
+        pattern: ConstantIndex,
+        flags: ConstantIndex,
+        slot: Slot,
+    ) -> Value {
+        let model = self.feedback(slot, PAYLOAD);
+        if model.is_smi() {
+            let inputs = [
+                self.pool_constant(pattern),
+                self.pool_constant(flags),
+                self.slot_address(slot),
+            ];
+            let regexp = self.call_quietly(Callee::Entry(Entry::CreateRegExp), &inputs);
+            return self.declare(regexp, Type::OBJECT);
+        }
+        let offsets = [
+            layout::RegExp::source,
+            layout::RegExp::flags,
+            layout::RegExp::program,
+        ];
+        let fields = offsets.map(|offset| self.constant(self.heap.field(model, offset)));
+        self.new_object(self.heap.shape_of(model), &fields)
+    }
+
     pub(super) fn template_object(&mut self, template: ConstantIndex, slot: Slot) -> Value {
         let made = self.feedback(slot, PAYLOAD);
         if !made.is_smi() {

@@ -6,8 +6,8 @@ use upshift_abi::plan::ElementAccess;
 use upshift_abi::{ElementsKind, InstanceType, ShapeFlags, Tagged, immortal, layout};
 use upshift_bytecode::StoreMode;
 use upshift_ir::{
-    Alias, Callee, CheckedOp, Class, Comparison, Condition, Conversion, FloatFunction, FloatOp,
-    IntegerOp, Op, Value,
+    Access, Alias, Callee, CheckedOp, Class, Comparison, Condition, Conversion, FloatFunction,
+    FloatOp, IntegerOp, Op, Value,
 };
 
 use super::calls::Call;
@@ -35,6 +35,7 @@ impl Builder<'_> {
             return Ok(None);
         }
         Ok(Some(match (holder, name, arguments) {
+            ("Math", "random", []) => self.random(call)?,
             ("Math", _, _) => return self.math(name, arguments),
             ("StringPrototype", "charCodeAt" | "charAt", [] | [_]) => {
                 let index = arguments.first().copied().unwrap_or_else(|| self.int32(0));
@@ -105,6 +106,11 @@ impl Builder<'_> {
                 let negated = self.checked(CheckedOp::Subtract, zero, value);
                 return Ok(Some(self.integer(IntegerOp::Max, value, negated)));
             }
+            ("sign", &[value]) if are_integers => {
+                let value = self.known_word32(value);
+                let capped = self.integer_with(IntegerOp::Min, value, 1);
+                return Ok(Some(self.integer_with(IntegerOp::Max, capped, -1)));
+            }
             ("min" | "max", [_, ..]) => {
                 return self
                     .extreme(name == "max", arguments, are_integers)
@@ -123,13 +129,14 @@ impl Builder<'_> {
                     self.pure(Op::Convert(Conversion::LeadingZeros), &[value]),
                 ));
             }
-            ("pow" | "atan2", &[first, second]) => {
+            ("pow" | "atan2" | "hypot", &[first, second]) => {
                 let inputs = [
                     self.checked_float64(first, true)?,
                     self.checked_float64(second, true)?,
                 ];
                 return Ok(Some(match name {
                     "pow" => self.power(inputs[0], inputs[1]),
+                    "hypot" => self.pure(Op::Call(Callee::Math(MathEntry::Hypot)), &inputs),
                     _ => self.pure(Op::Call(Callee::Math(MathEntry::Atan2)), &inputs),
                 }));
             }
@@ -139,6 +146,30 @@ impl Builder<'_> {
         let Some(op) = function else { return Ok(None) };
         let number = self.checked_float64(arguments[0], true)?;
         Ok(Some(self.pure(op, &[number])))
+    }
+
+    /// Takes from the realm's batch of numbers, which the builtin refills.
+    fn random(&mut self, call: &Call) -> Flow<Value> {
+        let (realm, zero) = (self.constant(self.function().realm), self.int32(0));
+        let field = |offset| Access::tagged(offset, Alias::Internal);
+        let count = self.load_length(realm, layout::Realm::random_count, Alias::Internal);
+        self.either(
+            Question::compare(Comparison::Less, zero, count),
+            |this| {
+                let index = this.integer_with(IntegerOp::Subtract, count, 1);
+                let numbers = this.load(realm, field(layout::Realm::random_numbers));
+                let number =
+                    this.load_indexed(numbers, index, item_access(ElementsKind::PackedDouble));
+                let left = this.pure(Op::Convert(Conversion::TagSmi), &[index]);
+                this.store(realm, field(layout::Realm::random_count), left);
+                Ok(number)
+            },
+            |this| {
+                let number = this.call_plainly(call);
+                let number = this.declare(number, Type::NUMBER);
+                Ok(this.known_float64(number))
+            },
+        )
     }
 
     fn extreme(&mut self, is_max: bool, arguments: &[Value], are_integers: bool) -> Flow<Value> {
@@ -301,6 +332,13 @@ fn math_function(name: &str) -> Option<Op> {
         "log" => call(MathEntry::Log),
         "log2" => call(MathEntry::Log2),
         "log10" => call(MathEntry::Log10),
+        "log1p" => call(MathEntry::Log1p),
+        "expm1" => call(MathEntry::Expm1),
+        "sinh" => call(MathEntry::Sinh),
+        "cosh" => call(MathEntry::Cosh),
+        "tanh" => call(MathEntry::Tanh),
+        "cbrt" => call(MathEntry::Cbrt),
+        "sign" => call(MathEntry::Sign),
         _ => return None,
     })
 }

@@ -1,9 +1,10 @@
 //! More builtins that the builder expands in place: conversions, tests, `at` and `DataView`.
 
 use upshift_abi::optimized::Reason;
-use upshift_abi::{InstanceType, immortal, layout};
+use upshift_abi::{InstanceType, Tagged, immortal, layout};
 use upshift_ir::{
-    Access, Alias, Barrier, Class, Comparison, Condition, IntegerOp, MemoryType, Op, Value,
+    Access, Alias, Barrier, Class, Comparison, Condition, FloatFunction, FloatOp, IntegerOp,
+    MemoryType, Op, Value,
 };
 
 use super::calls::Call;
@@ -54,6 +55,24 @@ impl Builder<'_> {
             ("Global", "String", &[value]) if self.is(value, Type::STRING) => Ok(value),
             ("Global", "Number", &[value]) if self.is(value, Type::NUMBER) => Ok(value),
             ("Global", "Number" | "parseInt", &[value]) => self.if_integer(value, value, call),
+            ("Global", "parseInt", &[value, radix]) if self.as_int32(radix) == Some(10) => {
+                self.if_integer(value, value, call)
+            }
+            ("Number", "isInteger" | "isFinite" | "isNaN", &[value])
+            | ("Global", "isFinite", &[value])
+                if self.form_of(value) == Form::Float64 =>
+            {
+                let number = self.known_float64(value);
+                Ok(self.classify(name, number))
+            }
+            ("StringPrototype", "startsWith" | "endsWith", &[affix]) if !has_failed => {
+                return self.has_affix(receiver, affix, name == "startsWith");
+            }
+            ("DatePrototype", "getTime" | "valueOf", []) if !has_failed => {
+                self.check_class(receiver, Class::Instance(InstanceType::Date))?;
+                let time = Access::new(MemoryType::Float64, layout::Date::time, Alias::Internal);
+                Ok(self.load(receiver, time))
+            }
             ("Number", "isInteger" | "isSafeInteger" | "isFinite", &[value])
             | ("Global", "isFinite", &[value]) => self.if_integer(value, yes, call),
             ("Number", "isNaN", &[value]) => self.if_integer(value, no, call),
@@ -96,6 +115,57 @@ impl Builder<'_> {
         }
         let question = Question::new(Condition::IsSmi, &[self.tagged(value)]);
         self.either(question, |_| Ok(answer), |this| Ok(this.call_plainly(call)))
+    }
+
+    /// `isNaN`, `isFinite` or `isInteger`. An infinity less itself is NaN.
+    fn classify(&mut self, name: &str, number: Value) -> Value {
+        let equal =
+            |left, right| Question::new(Condition::Float64(Comparison::Equal), &[left, right]);
+        let whole = match name {
+            "isNaN" => return self.test(equal(number, number), false),
+            "isFinite" => number,
+            _ => self.pure(Op::FloatFunction(FloatFunction::Trunc), &[number]),
+        };
+        let (rest, zero) = (
+            self.float(FloatOp::Subtract, number, whole),
+            self.float64(0.0),
+        );
+        self.test(equal(rest, zero), true)
+    }
+
+    /// `startsWith` or `endsWith` a short constant, which is compared a unit at a time.
+    fn has_affix(&mut self, string: Value, affix: Value, is_prefix: bool) -> Flow<Option<Value>> {
+        const MOST_UNITS: i32 = 4;
+        let is_apt = |&affix: &Tagged| {
+            self.heap.is_a(affix, InstanceType::InternedLatin1)
+                && self.heap.length(affix) <= MOST_UNITS
+        };
+        let Some(affix) = self.as_object(affix).filter(is_apt) else {
+            return Ok(None);
+        };
+        self.check_class(string, Class::String)?;
+        let (count, zero) = (self.heap.length(affix), self.int32(0));
+        let length = self.load_length(string, layout::String::length, Alias::FixedLength);
+        let needed = self.int32(count);
+        let compare = |this: &mut Self| {
+            let start = if is_prefix {
+                zero
+            } else {
+                this.integer(IntegerOp::Subtract, length, needed)
+            };
+            let mut difference = zero;
+            for offset in 0..count {
+                let wanted = this.heap.read(affix, layout::String::SIZE + offset, 1) as i32;
+                let index = this.integer_with(IntegerOp::Add, start, offset);
+                let unit = this.pure(Op::CodeUnitAt, &[string, index]);
+                let bits = this.integer_with(IntegerOp::Xor, unit, wanted);
+                difference = this.integer(IntegerOp::Or, difference, bits);
+            }
+            Ok(this.test(Question::same(difference, zero), true))
+        };
+        let fits = Question::compare(Comparison::BelowOrEqual, needed, length);
+        self.either(fits, compare, |this| Ok(this.boolean(false)))
+            .map(Some)
     }
 
     fn array_at(&mut self, array: Value, index: Value) -> Flow<Option<Value>> {

@@ -72,6 +72,7 @@ impl NativeCode {
         self.code.size()
     }
 
+    #[inline]
     pub fn register_count(&self) -> usize {
         self.register_count
     }

@@ -332,7 +332,7 @@ pub(crate) fn plan_element(
             || defines && (kind.is_typed() || shape.has(ShapeFlags::SEALED))
     });
     if refuses_store
-        || !kind.is_typed() && !kind.is_fast()
+        || !kind.is_accessed_inline()
         || instance_type == InstanceType::Wrapper
         || shape.has(ShapeFlags::EXOTIC | ShapeFlags::DEPRECATED)
     {

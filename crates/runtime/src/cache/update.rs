@@ -8,8 +8,8 @@ use upshift_abi::{Tagged, immortal};
 
 use super::Slot;
 use crate::{
-    CacheState, Generation, Handler, Isolate, Name, Shape, ShapeFlags, ValidityCell, Value,
-    WeakPairs,
+    CacheState, Details, Generation, Handler, Isolate, Name, Shape, ShapeFlags, UniqueInfo,
+    ValidityCell, Value, WeakPairs,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -199,10 +199,19 @@ impl Cache {
     /// The handler that it has for a shape.
     #[inline]
     fn handler(self, isolate: &Isolate, shape: Shape) -> Option<Value> {
+        if self.slot.get(access::SHAPE) == shape.into() {
+            return Some(self.slot.get(access::HANDLER));
+        }
         if !self.is_megamorphic() {
-            return self
-                .cases()
-                .find(|&(known, _)| known == shape)
+            let is_listed = self.slot.get(access::SHAPE) == Value::POLYMORPHIC;
+            let pairs: WeakPairs = self
+                .slot
+                .get(access::HANDLER)
+                .cast()
+                .filter(|_| is_listed)?;
+            let mut cases = (0..pairs.length()).map(|index| pairs.pair(index));
+            return cases
+                .find(|&(known, _)| known == shape.into())
                 .map(|(_, handler)| handler);
         }
         let word = |offset| isolate.cage_word::<u32>(self.stub_cache_entry(shape) + offset);
@@ -226,8 +235,20 @@ impl Cache {
             is_valid(handler)
                 && (handler::is_kind(code, Kind::Dictionary)
                     || handler::is_kind(code, Kind::Proxy)
-                    || handler::is_kind(code, Kind::Generic) && !shape.has(ShapeFlags::UNIQUE))
+                    || handler::is_kind(code, Kind::Generic) && !self.may_improve(isolate, shape))
         })
+    }
+
+    /// A unique object changes under its shape, and may come to allow a better plan. A property that
+    /// is worked out, such as a class's `name`, never does.
+    #[inline]
+    fn may_improve(self, isolate: &Isolate, shape: Shape) -> bool {
+        let is_virtual = |info: UniqueInfo| {
+            let found = info.object().find_named(isolate, self.name);
+            found.is_some_and(|(_, details)| details.contains(Details::VIRTUAL))
+        };
+        shape.has(ShapeFlags::UNIQUE)
+            && !(self.access == Access::Load && shape.info().is_some_and(is_virtual))
     }
 
     pub fn record(self, isolate: &Isolate, shape: Shape, plan: &Plan) {

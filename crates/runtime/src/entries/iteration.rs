@@ -63,25 +63,26 @@ fn own_key_list(isolate: &Isolate, object: Object) -> Option<KeyList> {
             InstanceType::Wrapper | InstanceType::MappedArguments
         );
     let indices = is_plain.then(|| object.element_indices())?;
-    if let Some(list) = shape.key_list()
-        && indices.is_empty()
-        && list.validity().is_some_and(ValidityCell::is_valid)
-    {
-        return Some(list);
+    let is_current = |list: &KeyList| list.validity().is_some_and(ValidityCell::is_valid);
+    let names = shape.key_list().filter(is_current).or_else(|| {
+        let validity = barren_prototypes(isolate, shape)?;
+        let names: Vec<Value> = enumerable_names(isolate, object).collect();
+        let list = new_key_list(isolate, names.into_iter());
+        if !shape.is_dictionary() {
+            list.set_guard(Some(shape));
+            list.set_validity(Some(validity));
+            shape.set_key_list(Some(list));
+        }
+        Some(list)
+    })?;
+    if indices.is_empty() {
+        return Some(names);
     }
-    let validity = barren_prototypes(isolate, shape)?;
-    let keys: Vec<Value> = indices
+    let indices = indices
         .iter()
-        .map(|&index| PropertyKey::Index(index).to_value(isolate))
-        .chain(enumerable_names(isolate, object))
-        .collect();
-    let list = new_key_list(isolate, keys.into_iter());
-    if indices.is_empty() && !shape.is_dictionary() {
-        list.set_guard(Some(shape));
-        list.set_validity(Some(validity));
-        shape.set_key_list(Some(list));
-    }
-    Some(list)
+        .map(|&index| PropertyKey::Index(index).to_value(isolate));
+    let keys: Vec<Value> = indices.chain(names.iter()).collect();
+    Some(new_key_list(isolate, keys.into_iter()))
 }
 
 pub(super) fn for_in_keys(isolate: &mut Isolate, object: Value) -> JsResult<Value> {
@@ -149,6 +150,9 @@ pub(super) fn for_in_next(
     let is_there = keys.guard() == Some(object.shape())
         || object.shape().is_dictionary() && object.dictionary().find(key.tagged().0).is_some()
         || object.shape().has(ShapeFlags::EXOTIC) && object.as_value().is::<Proxy>()
-        || object.has_property(isolate, PropertyKey::from_string(isolate, key.expect()))?;
+        || match PropertyKey::from_string(isolate, key.expect()) {
+            PropertyKey::Index(index) if object.stored_element(isolate, index).is_some() => true,
+            key => object.has_property(isolate, key)?,
+        };
     Ok(if is_there { key } else { Value::UNDEFINED })
 }

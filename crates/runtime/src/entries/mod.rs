@@ -129,10 +129,15 @@ upshift_abi::for_each_math_entry!(math_wrappers);
 /// The same functions as the builtins use, so that every tier rounds alike.
 mod math {
     pub use libm::{
-        acos, asin, atan, atan2, ceil, cos, exp, floor, log, log2, log10, sin, tan, trunc,
+        acos, asin, atan, atan2, cbrt, ceil, cos, cosh, exp, expm1, floor, log, log1p, log2, log10,
+        sin, sinh, tan, tanh, trunc,
     };
 
-    pub use crate::number::{pow, remainder};
+    pub use crate::number::{pow, remainder, sign};
+
+    pub fn hypot(x: f64, y: f64) -> f64 {
+        crate::number::hypot(&[x, y])
+    }
 
     pub fn wrap_to_int32(number: f64) -> f64 {
         crate::number::wrap_to_int32(number).into()

@@ -93,7 +93,7 @@ fn learn_keyed_load(
     isolate: &Isolate,
     slot: Slot,
     object: Value,
-    key: PropertyKey,
+    (raw, key): (Value, PropertyKey),
     index: Option<u32>,
 ) {
     let name = key
@@ -106,6 +106,8 @@ fn learn_keyed_load(
     };
     if let Some(shape) = isolate.cache_shape(object)
         && !cache.expects_miss(isolate, shape)
+        // An index that comes as a string misses whatever the handler.
+        && (raw.is_number() || cache.code(isolate, shape).is_none())
     {
         cache.record(
             isolate,
@@ -210,13 +212,16 @@ pub(super) fn get_keyed(
     isolate: &mut Isolate,
     object: Value,
     slot: Slot,
-    key: Value,
+    raw: Value,
 ) -> JsResult<Value> {
-    require_base(isolate, object, key, Access::Load)?;
-    let (key, index) = keyed(isolate, slot, object, key)?;
+    require_base(isolate, object, raw, Access::Load)?;
+    let (key, index) = keyed(isolate, slot, object, raw)?;
     check_private_name(isolate, object, key, "read")?;
-    learn_keyed_load(isolate, slot, object, key, index);
-    object.get(isolate, key)
+    learn_keyed_load(isolate, slot, object, (raw, key), index);
+    match (object.as_object(), key) {
+        (Some(object), PropertyKey::Index(index)) => object.get_element(isolate, index),
+        _ => object.get(isolate, key),
+    }
 }
 
 pub(super) fn get_iterated_element(
@@ -255,8 +260,9 @@ pub(super) fn test_in(
             key_text(isolate, object)
         )));
     };
-    let (key, index) = keyed(isolate, slot, object, key)?;
-    learn_keyed_load(isolate, slot, object, key, index);
+    let raw = key;
+    let (key, index) = keyed(isolate, slot, object, raw)?;
+    learn_keyed_load(isolate, slot, object, (raw, key), index);
     target.has_property(isolate, key).map(Value::from)
 }
 
@@ -284,6 +290,35 @@ fn store(
     }
 }
 
+/// The two common assignments that have no handler: to an array's length, and of a new key to a
+/// table. Gives false for any other.
+#[inline]
+fn try_store_directly(
+    isolate: &mut Isolate,
+    object: Object,
+    name: Name,
+    value: Value,
+) -> JsResult<bool> {
+    let shape = object.shape();
+    if shape.has(ShapeFlags::NOT_EXTENSIBLE | ShapeFlags::FIXED_LENGTH | ShapeFlags::UNIQUE) {
+        return Ok(false);
+    }
+    if let (Some(array), Some(length @ 0..)) = (object.cast::<Array>(), value.as_smi())
+        && name == names::LENGTH.name()
+        && shape.elements_kind().is_fast()
+    {
+        return array.resize(isolate, length as u32);
+    }
+    let is_new_entry = shape.is_dictionary()
+        && shape.instance_type() == InstanceType::Object
+        && object.dictionary().count() < Dictionary::MOST_ENTRIES
+        && object.surely_lacks(isolate, name);
+    if is_new_entry {
+        object.add_named(isolate, name, value, Details::PLAIN, Origin::Keyed);
+    }
+    Ok(is_new_entry)
+}
+
 /// Plans after the store, when the transition exists and the field is wide enough.
 fn store_by_name(
     isolate: &mut Isolate,
@@ -295,6 +330,14 @@ fn store_by_name(
     origin: Origin,
 ) -> JsResult<Value> {
     let shape = isolate.cache_shape(object).expect("the base was checked");
+    let defines = slot.has_mode(access::DEFINE);
+    if cache.expects_miss(isolate, shape)
+        && !defines
+        && let Some(object) = object.as_object()
+        && try_store_directly(isolate, object, name, value)?
+    {
+        return Ok(value);
+    }
     let count = |object: Value| {
         object
             .as_object()
@@ -307,7 +350,7 @@ fn store_by_name(
         let shape = shape.current(isolate);
         // Filling a unique object must not make cells that nothing may ever use.
         let plan = match count(object) == before {
-            true => cache::plan_store(isolate, shape, name, slot.has_mode(access::DEFINE)),
+            true => cache::plan_store(isolate, shape, name, defines),
             false => Plan {
                 validity: None,
                 action: Action::Generic,
@@ -365,9 +408,15 @@ pub(super) fn set_keyed(
         );
     };
     let before = isolate.cache_shape(object).expect("the base was checked");
+    let cache = Cache::keyed(isolate, slot, Access::Store, Name::ELEMENT);
+    if let (Some(array), PropertyKey::Index(index)) = (object.cast::<TypedArray>(), key)
+        && !defines
+        && cache.expects_miss(isolate, before)
+    {
+        return array.store(isolate, index as usize, value).map(|()| value);
+    }
     let is_absent = lacks_element(isolate, object, index);
     let result = store(isolate, slot, object, key, value, Origin::Keyed);
-    let cache = Cache::keyed(isolate, slot, Access::Store, Name::ELEMENT);
     let after = isolate.cache_shape(object).expect("the base was checked");
     if !cache.expects_miss(isolate, after) {
         let had_absent = cache

@@ -156,6 +156,15 @@ impl Isolate {
         values: impl Iterator<Item = Value>,
         run: impl FnOnce(&mut Self, &[Value]) -> T,
     ) -> T {
+        let mut few = [Value::UNDEFINED; 8];
+        if values.size_hint().1.is_some_and(|most| most <= few.len()) {
+            let count = few
+                .iter_mut()
+                .zip(values)
+                .map(|(place, value)| *place = value)
+                .count();
+            return run(self, &few[..count]);
+        }
         let values: Vec<Value> = values.collect();
         self.roots
             .in_transit

@@ -235,8 +235,8 @@ impl Object {
         else {
             return self.ordinary_to_primitive(isolate, hint);
         };
-        let hint = isolate.intern_str(["default", "number", "string"][hint as usize]);
-        let result = method.call(isolate, self.into(), &[hint.into()])?;
+        let hint = [names::DEFAULT, names::NUMBER, names::STRING][hint as usize];
+        let result = method.call(isolate, self.into(), &[hint.to_value(isolate)])?;
         if result.is_object() {
             Err(no_primitive(isolate))
         } else {

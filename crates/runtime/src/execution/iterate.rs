@@ -48,11 +48,13 @@ impl IteratorRecord {
     }
 
     /// IteratorStepValue.
-    #[inline]
+    #[inline(always)]
     pub fn step(self, isolate: &mut Isolate) -> JsResult<Option<Value>> {
         isolate.check_interrupts()?;
-        self.step_collection(isolate)
-            .map_or_else(|| self.call_next(isolate), Ok)
+        match self.step_builtin(isolate) {
+            Some(step) => Ok(step),
+            None => self.call_next(isolate),
+        }
     }
 
     fn call_next(self, isolate: &mut Isolate) -> JsResult<Option<Value>> {
@@ -60,6 +62,9 @@ impl IteratorRecord {
         let result = result
             .as_object()
             .ok_or_else(|| isolate.not_iterator_result(result))?;
+        if result.shape() == iterator_result_shape(isolate) {
+            return Ok((!result.get_field(DONE).to_boolean()).then(|| result.get_field(VALUE)));
+        }
         if result.get(isolate, names::DONE)?.to_boolean() {
             Ok(None)
         } else {
@@ -67,10 +72,21 @@ impl IteratorRecord {
         }
     }
 
-    /// The step, if this iterates over a map or a set with the builtin `next`.
-    #[inline]
-    fn step_collection(self, isolate: &Isolate) -> Option<Option<Value>> {
-        match self.next.cast::<Function>()?.site().holder_intrinsic() {
+    /// The step, if `next` is a builtin whose work can be done without calling it.
+    #[inline(always)]
+    fn step_builtin(self, isolate: &Isolate) -> Option<Option<Value>> {
+        let site = self.next.cast::<Function>()?.site();
+        // The pairs that it makes belong to its realm.
+        (site.realm() == isolate.realm()).then_some(())?;
+        match site.holder_intrinsic() {
+            Intrinsic::ArrayIteratorPrototype => self
+                .iterator
+                .cast::<ArrayIterator>()?
+                .try_step(isolate)
+                .map(Some),
+            Intrinsic::StringIteratorPrototype => {
+                Some(self.iterator.cast::<StringIterator>()?.step(isolate))
+            }
             Intrinsic::MapIteratorPrototype => {
                 Some(self.iterator.cast::<MapIterator>()?.step(isolate))
             }
@@ -122,6 +138,53 @@ impl IteratorRecord {
     }
 }
 
+impl ArrayIterator {
+    /// CreateArrayIterator.
+    pub fn new(isolate: &Isolate, iterated: Object, kind: IterationKind) -> Self {
+        let iterator: Self = Object::of_type(
+            isolate,
+            isolate.intrinsic(Intrinsic::ArrayIteratorPrototype),
+        );
+        iterator.set_iterated(iterated.into());
+        iterator.set_kind(kind as i32);
+        iterator
+    }
+
+    /// The iterator that a loop over a plain array did without, as it would be before this index.
+    pub fn of_values(isolate: &Isolate, array: Object, index: u32) -> Self {
+        let iterator = Self::new(isolate, array, IterationKind::Values);
+        iterator.set_index(Value::integer(isolate, index));
+        iterator
+    }
+
+    /// What its `next` yields, if that is an element that is there. Otherwise it stays as it is.
+    #[inline]
+    fn try_step(self, isolate: &Isolate) -> Option<Value> {
+        let (iterated, key) = (self.iterated().as_object()?, self.index());
+        let index = key.as_smi()? as u32;
+        let has_own_length =
+            iterated.cast::<Array>().is_some() || iterated.cast::<TypedArray>().is_some();
+        let value = iterated
+            .stored_element(isolate, index)
+            .filter(|_| has_own_length)?;
+        self.set_index(Value::integer(isolate, index + 1));
+        let entry = [key, value];
+        let part = entry.get(self.kind() as usize).copied();
+        Some(part.unwrap_or_else(|| Array::from_values(isolate, &entry).into()))
+    }
+}
+
+impl StringIterator {
+    /// What its `next` does.
+    #[inline]
+    fn step(self, isolate: &Isolate) -> Option<Value> {
+        let (string, index) = (self.iterated().expect::<Flat>(), self.index());
+        let character = string.character_at(isolate, index as u32)?;
+        self.set_index(index + character.length() as i32);
+        Some(character.into())
+    }
+}
+
 impl Value {
     /// Visits what an iterable yields, as `for…of` does.
     pub fn for_each(
@@ -137,8 +200,13 @@ impl Value {
         while index < array.len() {
             isolate.check_interrupts()?;
             let value = array.get_element(isolate, index)?;
-            visit(isolate, value)?;
             index += 1;
+            visit(isolate, value).map_err(|thrown| {
+                // The visitor may have given iterators a `return`.
+                let iterator = *ArrayIterator::of_values(isolate, *array, index);
+                let next = Value::UNDEFINED;
+                IteratorRecord { iterator, next }.close_after(isolate, thrown)
+            })?;
         }
         Ok(())
     }
@@ -148,30 +216,44 @@ impl Object {
     /// Get, with a fast path for an element that is there.
     #[inline]
     pub fn get_element(self, isolate: &mut Isolate, index: u32) -> JsResult<Value> {
-        if self.elements_kind().is_fast() && index < self.capacity() {
-            let value = self.fast_element(isolate, index);
-            if !value.is_hole() {
-                return Ok(value);
-            }
+        match self.stored_element(isolate, index) {
+            Some(value) => Ok(value),
+            None => self.get(isolate, index),
         }
-        self.get(isolate, index)
     }
 
-    /// CreateIteratorResultObject, with the shape that the literal `{ value, done }` has.
+    /// An element of a fast backing store, or of a typed array.
+    #[inline(always)]
+    pub fn stored_element(self, isolate: &Isolate, index: u32) -> Option<Value> {
+        if !self.elements_kind().is_fast() {
+            return self.cast::<TypedArray>()?.element(isolate, index as usize);
+        }
+        let value = (index < self.capacity()).then(|| self.fast_element(isolate, index));
+        value.filter(|value| !value.is_hole())
+    }
+
+    /// CreateIteratorResultObject.
     #[inline]
     pub fn iterator_result(isolate: &Isolate, value: Value, is_done: bool) -> Self {
-        let realm = isolate.realm();
-        let shape = realm.cached(Cached::IteratorResult, || {
-            realm
-                .literal_root(isolate, 2)
-                .with_property(isolate, names::VALUE, Details::PLAIN)
-                .with_property(isolate, names::DONE, Details::PLAIN)
-        });
-        let result = Self::allocate(isolate, shape);
-        result.set_field(0, value);
-        result.set_field(1, is_done);
-        result
+        Self::with_fields(
+            isolate,
+            iterator_result_shape(isolate),
+            [value, is_done.into()],
+        )
     }
+}
+
+// The fields of an iterator's result.
+const VALUE: u32 = 0;
+const DONE: u32 = 1;
+
+/// The shape that the literal `{ value, done }` has.
+#[inline(always)]
+fn iterator_result_shape(isolate: &Isolate) -> Shape {
+    let realm = isolate.realm();
+    realm.cached(Cached::IteratorResult, || {
+        realm.literal_shape(isolate, &[names::VALUE, names::DONE])
+    })
 }
 
 impl Isolate {

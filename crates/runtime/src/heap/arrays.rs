@@ -116,6 +116,26 @@ impl FixedArray {
         array
     }
 
+    /// Some items in a row, for the price of one check.
+    #[inline(always)]
+    pub fn get_many<const COUNT: usize>(self, start: u32) -> [Value; COUNT] {
+        let first = self.offset_of_many::<COUNT>(start);
+        std::array::from_fn(|index| read(self, first + 4 * index as i32))
+    }
+
+    #[inline(always)]
+    pub fn set_many<const COUNT: usize>(self, start: u32, items: [Value; COUNT]) {
+        let first = self.offset_of_many::<COUNT>(start);
+        for (index, item) in (0..).zip(items) {
+            write(self, first + 4 * index, item);
+        }
+    }
+
+    #[inline(always)]
+    fn offset_of_many<const COUNT: usize>(self, start: u32) -> i32 {
+        item_offset::<Self>(start, self.length().saturating_sub(COUNT as u32 - 1))
+    }
+
     /// For any length.
     #[inline]
     pub fn try_filled(isolate: &mut Isolate, length: u32, fill: Value) -> JsResult<Self> {

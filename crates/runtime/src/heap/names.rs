@@ -1,7 +1,8 @@
 //! Well-known strings and symbols. They are immortal, so their keys are constants.
 
-use upshift_abi::immortal::RUNTIME_NAMES;
+use upshift_abi::immortal::{RUNTIME_NAMES, type_name};
 use upshift_abi::layout;
+use upshift_bytecode::TypeName;
 
 use crate::{Name, PropertyKey};
 
@@ -76,6 +77,9 @@ pub(crate) const fn string_offset(index: usize) -> u32 {
     }
     offset
 }
+
+pub const NUMBER: PropertyKey = PropertyKey::Name(Name(type_name(TypeName::Number).0));
+pub const STRING: PropertyKey = PropertyKey::Name(Name(type_name(TypeName::String).0));
 
 // None may be one character long or a result of `typeof`: those are in `abi::immortal`.
 strings! {

@@ -126,7 +126,10 @@ impl BigInt {
     }
 
     pub fn to_f64(self) -> f64 {
-        self.to_ibig().to_f64().value()
+        match self.to_i128().map(i64::try_from) {
+            Some(Ok(small)) => small as f64,
+            _ => self.to_ibig().to_f64().value(),
+        }
     }
 
     pub fn is_zero(self) -> bool {
@@ -318,9 +321,14 @@ fn check_size(isolate: &Isolate, bits: usize) -> JsResult<()> {
 #[inline]
 fn small_binary(opcode: Opcode, left: i128, right: i128) -> Option<i128> {
     let shift = u32::try_from(right).ok().filter(|&shift| shift < 127);
+    let are_words = u64::try_from(left | right).is_ok();
     match opcode {
         Opcode::Add => left.checked_add(right),
         Opcode::Subtract => left.checked_sub(right),
+        // One instruction divides words, where wider numbers take a routine.
+        Opcode::Divide if are_words => (left as u64).checked_div(right as u64).map(i128::from),
+        Opcode::Remainder if are_words => (left as u64).checked_rem(right as u64).map(i128::from),
+        Opcode::Multiply if are_words => (left as u128 * right as u128).try_into().ok(),
         Opcode::Multiply => left.checked_mul(right),
         Opcode::Divide => left.checked_div(right),
         Opcode::Remainder => left.checked_rem(right),

@@ -36,6 +36,33 @@ pub fn pow(base: f64, exponent: f64) -> f64 {
     }
 }
 
+/// `Math.hypot`. It scales by the largest against overflow, and adds with Kahan's compensation.
+#[inline]
+pub fn hypot(numbers: &[f64]) -> f64 {
+    let sizes = || numbers.iter().map(|number| number.abs());
+    let largest = sizes().fold(0.0, f64::max);
+    if largest.is_infinite() || sizes().all(|size| size == 0.0) {
+        return largest;
+    }
+    let (mut sum, mut lost) = (0.0, 0.0);
+    for size in sizes() {
+        let term = (size / largest) * (size / largest) - lost;
+        let next = sum + term;
+        (sum, lost) = (next, (next - sum) - term);
+    }
+    f64::sqrt(sum) * largest
+}
+
+/// `Math.sign`, which keeps either zero.
+#[inline]
+pub fn sign(number: f64) -> f64 {
+    if number == 0.0 {
+        number
+    } else {
+        number.signum()
+    }
+}
+
 /// The `%` operator.
 #[inline]
 pub fn remainder(dividend: f64, divisor: f64) -> f64 {
@@ -140,9 +167,14 @@ pub fn parse(units: Units) -> f64 {
 #[inline]
 pub fn with_number_text<T>(number: f64, consume: impl FnOnce(&str) -> T) -> T {
     match number as i32 {
-        integer if f64::from(integer) == number => consume(itoa::Buffer::new().format(integer)),
+        integer if f64::from(integer) == number => with_integer_text(integer, consume),
         _ => consume(ryu_js::Buffer::new().format(number)),
     }
+}
+
+#[inline(always)]
+pub fn with_integer_text<T>(integer: i32, consume: impl FnOnce(&str) -> T) -> T {
+    consume(itoa::Buffer::new().format(integer))
 }
 
 /// Small integers are often keys, so their strings are kept, with what they were interned as.

@@ -148,7 +148,7 @@ impl Array {
     }
 
     /// Appends to an array that is new or fast for writing. The value may be the hole.
-    #[inline]
+    #[inline(always)]
     pub fn push(self, isolate: &mut Isolate, value: impl Into<Value>) -> JsResult<()> {
         let (length, value) = (self.len(), value.into());
         let takes_it = match self.elements_kind().packed() {
@@ -304,5 +304,9 @@ impl Array {
 
 #[inline]
 fn kind_of(at_least: ElementsKind, values: impl Iterator<Item = Value>) -> ElementsKind {
-    values.fold(at_least, |kind, value| kind.union(value.elements_kind()))
+    // A kind's bits tell of holes, doubles and other values, and the last includes doubles.
+    let bits = values.fold(at_least as u8, |bits, value| {
+        bits | value.elements_kind() as u8
+    });
+    ElementsKind::from_byte(bits.min(ElementsKind::PackedAny as u8 | bits & 1))
 }

@@ -8,6 +8,7 @@ use upshift_abi::cage::HASH_MULTIPLIER;
 use crate::*;
 
 const CACHE_BITS: u32 = 8;
+const MOST_CLONED_ELEMENTS: u32 = 1 << 14;
 
 // The items of a recipe.
 const TARGET: u32 = 0;
@@ -30,24 +31,42 @@ impl Object {
     /// The shape of an ordinary object all of whose properties are plain fields.
     #[inline]
     fn regular_shape(self, isolate: &Isolate) -> Option<Shape> {
+        self.shape_if_regular_but_for_elements(isolate)
+            .filter(|_| self.capacity() == 0)
+    }
+
+    #[inline]
+    fn shape_if_regular_but_for_elements(self, isolate: &Isolate) -> Option<Shape> {
         self.migrate(isolate);
         let shape = self.shape();
         let is_regular = (shape.flags() - ShapeFlags::UNSTABLE - ShapeFlags::ADDS_PROPERTY)
             .is_empty()
             && shape.instance_type() == InstanceType::Object;
-        (is_regular && self.capacity() == 0).then_some(shape)
+        is_regular.then_some(shape)
     }
 
     /// `{ ...this }`, if that can have this object's shape.
     #[inline]
     pub(crate) fn try_clone(self, isolate: &Isolate) -> Option<Self> {
-        let shape = self.regular_shape(isolate)?;
+        let shape = self.shape_if_regular_but_for_elements(isolate)?;
+        let capacity = self.capacity();
+        // A larger store is left to a path that looks at the limits.
+        (shape.elements_kind() == ElementsKind::HoleyAny && capacity <= MOST_CLONED_ELEMENTS)
+            .then_some(())?;
         let realm = isolate.realm();
         if !realm.is_intrinsic(shape.prototype(), Intrinsic::ObjectPrototype) || is_tracked(shape) {
             return None;
         }
         let copy = Self::allocate(isolate, shape);
         copy.reserve_fields(isolate, shape);
+        if capacity > 0 {
+            let elements: FixedArray = self.elements().expect();
+            copy.set_elements(
+                elements
+                    .copy_with_length(isolate, 0..capacity, capacity)
+                    .into(),
+            );
+        }
         for field in shape.owners().map(Shape::field) {
             copy.initialize_field(isolate, field, self.read_field(isolate, field));
         }

@@ -170,7 +170,7 @@ impl ClosureSite {
     /// The name for stack traces and other reports.
     pub fn debug_name(self, isolate: &Isolate) -> String {
         match (self.native_function(), self.template(isolate)) {
-            (Some(native), _) => native.full_name(),
+            (Some(native), _) => native.full_name().into_owned(),
             (_, Some(template)) if template.name.is_empty() => template.inferred_name.to_string(),
             (_, template) => template
                 .map(|template| template.name.to_string())

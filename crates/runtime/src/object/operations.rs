@@ -32,6 +32,20 @@ impl Object {
         object
     }
 
+    /// An object with a value for each key of a [`Realm::literal_shape`](crate::Realm::literal_shape).
+    #[inline(always)]
+    pub fn with_fields<const COUNT: usize>(
+        isolate: &Isolate,
+        shape: Shape,
+        values: [Value; COUNT],
+    ) -> Self {
+        let object = Self::allocate(isolate, shape);
+        (0..)
+            .zip(values)
+            .for_each(|(index, value)| object.set_field(index, value));
+        object
+    }
+
     /// An object of a builtin type, whose fields start as Smi 0.
     #[inline]
     pub fn of_type<T: crate::heap::types::Layout>(

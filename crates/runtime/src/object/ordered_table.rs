@@ -296,7 +296,7 @@ impl<const WIDTH: u32> OrderedTable<WIDTH> {
     }
 
     /// The current table, and the entry in it that an iterator at this position comes to next.
-    #[inline]
+    #[inline(always)]
     fn resume(mut self, mut position: u32) -> Option<(Self, u32)> {
         while let Some(view) = self.0.get(SUCCESSOR).as_object() {
             (self, position) = (
@@ -312,7 +312,7 @@ macro_rules! iterator_step {
     ($iterator:ident, $width:ident) => {
         impl $iterator {
             /// What its `next` does, for Rust code.
-            #[inline]
+            #[inline(always)]
             pub fn step(self, isolate: &Isolate) -> Option<Value> {
                 let table =
                     OrderedTable::<$width>(self.iterated().as_object()?.elements().expect());

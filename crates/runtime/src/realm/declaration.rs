@@ -3,6 +3,8 @@
 //! A builtin object starts with a lazy dictionary entry for each property, which says where its
 //! row is. The function is only made when something reads the entry.
 
+use std::borrow::Cow;
+
 use upshift_abi::stub::Stub;
 use upshift_abi::{Details, ElementsKind, InstanceType, ShapeFlags};
 
@@ -71,15 +73,16 @@ impl NativeFunction {
     }
 
     /// The `name` property.
-    pub fn full_name(&self) -> String {
+    pub fn full_name(&self) -> Cow<'static, str> {
         let prefix = match self.role {
             Role::Getter => "get ",
             Role::Setter => "set ",
             Role::Method | Role::Constructor => "",
         };
         match self.name.strip_prefix("@@") {
-            Some(symbol) => format!("{prefix}[Symbol.{symbol}]"),
-            None => format!("{prefix}{}", self.name),
+            Some(symbol) => format!("{prefix}[Symbol.{symbol}]").into(),
+            None if prefix.is_empty() => self.name.into(),
+            None => format!("{prefix}{}", self.name).into(),
         }
     }
 }

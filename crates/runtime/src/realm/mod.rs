@@ -37,7 +37,8 @@ pub enum Cached {
     RegExp,
     JsonShapes,
     RegExpResult,
-    RegExpLastMatch,
+    DataDescriptor,
+    PromiseCapability,
     Promise,
     BoundFunction,
     BoundConstructor,
@@ -130,6 +131,14 @@ impl Realm {
     #[inline]
     pub fn object_shape(self, isolate: &Isolate) -> Shape {
         self.cached(Cached::Object, || self.literal_root(isolate, 0))
+    }
+
+    /// The shape of a literal with these keys, whose fields take any value.
+    pub fn literal_shape(self, isolate: &Isolate, keys: &[crate::PropertyKey]) -> Shape {
+        let root = self.literal_root(isolate, keys.len() as _);
+        keys.iter().fold(root, |shape, &key| {
+            shape.with_property(isolate, key, crate::Details::PLAIN)
+        })
     }
 
     /// The root shape of plain objects that are expected to have this many properties.

@@ -1,9 +1,11 @@
 //! Builds a string from pieces, in Latin-1 until a wider unit comes.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use upshift_abi::MAX_STRING_LENGTH;
 
+use super::units::copy_bytes;
 use super::{Units, flat_size};
 use crate::{Charge, Flat, Isolate, JsResult, JsString};
 
@@ -58,13 +60,16 @@ impl StringBuilder {
         self.utf16.truncate(length);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push_unit(&mut self, unit: u16) {
         match u8::try_from(unit) {
-            Ok(byte) if self.utf16.is_empty() && self.latin1.len() < MAX_STRING_LENGTH as usize => {
-                self.latin1.push(byte)
+            Ok(byte) if self.has_room_for(1) => self.latin1.push(byte),
+            _ if self.utf16.len() < self.utf16.capacity().min(MAX_STRING_LENGTH as usize)
+                && !self.utf16.is_empty() =>
+            {
+                self.utf16.push(unit)
             }
-            _ => self.push_units(Units::Utf16(&[unit])),
+            _ => self.grow_and_push(Units::Utf16(&[unit])),
         }
     }
 
@@ -77,8 +82,29 @@ impl StringBuilder {
         }
     }
 
-    #[inline]
+    /// Whether so many bytes can simply be added. The string is not wide if there is room for one.
+    #[inline(always)]
+    fn has_room_for(&self, count: usize) -> bool {
+        self.latin1.len() + count <= self.latin1.capacity().min(MAX_STRING_LENGTH as usize)
+    }
+
+    #[inline(always)]
     pub fn push_units(&mut self, units: Units) {
+        match units {
+            Units::Latin1(bytes) if self.has_room_for(bytes.len()) => {
+                let length = self.latin1.len() + bytes.len();
+                // SAFETY: `MaybeUninit<u8>` has the layout of `u8`.
+                let source = unsafe { &*(std::ptr::from_ref(bytes) as *const [MaybeUninit<u8>]) };
+                copy_bytes(&mut self.latin1.spare_capacity_mut()[..bytes.len()], source);
+                // SAFETY: the new bytes were just written.
+                unsafe { self.latin1.set_len(length) };
+            }
+            _ => self.grow_and_push(units),
+        }
+    }
+
+    #[inline(never)]
+    fn grow_and_push(&mut self, units: Units) {
         if self.len() + units.len() > MAX_STRING_LENGTH as usize {
             self.is_too_long = true;
             return;
@@ -117,7 +143,7 @@ impl StringBuilder {
         self.push_range(isolate, flat, 0..flat.length())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push_range(
         &mut self,
         isolate: &mut Isolate,
@@ -131,7 +157,7 @@ impl StringBuilder {
     }
 
     /// Comes before many units are pushed at once. It throws if they do not fit within the limits.
-    #[inline]
+    #[inline(always)]
     pub fn make_room(
         &mut self,
         isolate: &mut Isolate,

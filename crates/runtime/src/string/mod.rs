@@ -112,21 +112,22 @@ impl JsString {
     }
 
     /// Whether the contents are the same.
-    #[inline]
+    #[inline(always)]
     pub fn equals(self, isolate: &Isolate, other: Self) -> bool {
-        if self == other {
-            return true;
-        }
-        if self.length() != other.length() || self.is_interned() && other.is_interned() {
-            return false;
-        }
+        self == other
+            || self.length() == other.length()
+                && !(self.is_interned() && other.is_interned())
+                && self.has_same_units(isolate, other)
+    }
+
+    fn has_same_units(self, isolate: &Isolate, other: Self) -> bool {
         let (left, right) = (
             self.flatten_from_reserve(isolate),
             other.flatten_from_reserve(isolate),
         );
         let (left, right) = (left.units(isolate), right.units(isolate));
         // Similar strings, such as paths and numbered names, tend to differ at the end.
-        left.iter().next_back() == right.iter().next_back() && left == right
+        (left.len() <= 16 || left.iter().next_back() == right.iter().next_back()) && left == right
     }
 }
 
@@ -164,6 +165,18 @@ impl Flat {
         } else {
             (self, 0)
         }
+    }
+
+    /// The code point at an index, as a string.
+    #[inline]
+    pub fn character_at(self, isolate: &Isolate, index: u32) -> Option<JsString> {
+        let units = self.units(isolate);
+        Some(
+            match (units.get(index as usize)?, units.get(index as usize + 1)) {
+                (0xd800..0xdc00, Some(0xdc00..0xe000)) => self.substring(isolate, index..index + 2),
+                (unit, _) => JsString::from_code_unit(isolate, unit),
+            },
+        )
     }
 
     /// A long part shares this string's memory.

@@ -104,9 +104,9 @@ impl<'a> Units<'a> {
 
 /// Most strings are so short that two moves, which may overlap, beat a call.
 #[inline(always)]
-fn copy_bytes(target: &mut [u8], source: &[u8]) {
+pub(super) fn copy_bytes<Byte: Copy>(target: &mut [Byte], source: &[Byte]) {
     #[inline(always)]
-    fn copy_ends<const WIDTH: usize>(target: &mut [u8], source: &[u8]) {
+    fn copy_ends<Byte: Copy, const WIDTH: usize>(target: &mut [Byte], source: &[Byte]) {
         let last = source.len() - WIDTH;
         target[..WIDTH].copy_from_slice(&source[..WIDTH]);
         target[last..].copy_from_slice(&source[last..]);
@@ -115,11 +115,29 @@ fn copy_bytes(target: &mut [u8], source: &[u8]) {
     match source.len() {
         0 => {}
         1 => target[0] = source[0],
-        2..4 => copy_ends::<2>(target, source),
-        4..8 => copy_ends::<4>(target, source),
-        8..=16 => copy_ends::<8>(target, source),
+        2..4 => copy_ends::<_, 2>(target, source),
+        4..8 => copy_ends::<_, 4>(target, source),
+        8..=16 => copy_ends::<_, 8>(target, source),
         _ => target.copy_from_slice(source),
     }
+}
+
+/// The same goes for comparing them.
+#[inline(always)]
+fn are_equal(left: &[u8], right: &[u8]) -> bool {
+    #[inline(always)]
+    fn have_same_ends<const WIDTH: usize>(left: &[u8], right: &[u8]) -> bool {
+        (left.first_chunk::<WIDTH>(), left.last_chunk::<WIDTH>())
+            == (right.first_chunk(), right.last_chunk())
+    }
+    left.len() == right.len()
+        && match left.len() {
+            0..2 => left.first() == right.first(),
+            2..4 => have_same_ends::<2>(left, right),
+            4..8 => have_same_ends::<4>(left, right),
+            8..=16 => have_same_ends::<8>(left, right),
+            _ => left == right,
+        }
 }
 
 impl<'a> From<&'a Text> for Units<'a> {
@@ -144,7 +162,7 @@ impl PartialEq for Units<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (*self, *other) {
-            (Self::Latin1(left), Self::Latin1(right)) => left == right,
+            (Self::Latin1(left), Self::Latin1(right)) => are_equal(left, right),
             (Self::Utf16(left), Self::Utf16(right)) => left == right,
             (left, right) => left.len() == right.len() && left.iter().eq(right.iter()),
         }

@@ -121,3 +121,13 @@ fn an_isolate_goes_on_after_its_memory_limit() {
     }
     assert!(js.memory_usage() < 24 << 20, "{}", js.memory_usage());
 }
+
+#[test]
+fn a_match_backtracks_within_a_quarter_of_the_memory_limit() {
+    // Its backtrack stack takes between 8 and 64 MiB.
+    let source = r"/^(?:(a)|(b))*\1$/.test('ab'.repeat(3e5))";
+    let with_limit = |bytes| Isolate::with_options(Options::new().memory_limit(bytes)).unwrap();
+    assert!(with_limit(256 << 20).eval::<bool>(source).unwrap());
+    let error = with_limit(32 << 20).eval::<bool>(source).unwrap_err();
+    assert!(error.to_string().contains("RangeError"), "{error}");
+}
