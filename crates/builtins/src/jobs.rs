@@ -128,6 +128,12 @@ fn dequeue(isolate: &Isolate) -> Option<(Job, [Value; 3])> {
     Some((JOBS[job.as_smi()? as usize], [first, second, third]))
 }
 
+/// Whether no job is waiting.
+#[inline]
+pub(crate) fn is_idle(isolate: &Isolate) -> bool {
+    Ring::of(isolate).is_none_or(|ring| ring.extent()[1] == 0)
+}
+
 /// Has the function called, without arguments, after the jobs that are queued already.
 pub fn enqueue_call(isolate: &Isolate, function: impl Into<Value>) {
     enqueue(

@@ -84,6 +84,7 @@ runtime_functions! {
     /// (generator, value): subscribes to PromiseResolve(value), which may throw, so that its
     /// outcome resumes the generator with mode 0 or 2. The caller then suspends. Gives the promise
     /// of an async function or module, and undefined for an async generator.
+    /// Gives null if the caller is to go on at once, as if it had been resumed with mode 0.
     Await,
     /// (generator, value): resolves the promise of an async function or module, and gives it.
     AsyncResolve,

@@ -7,6 +7,7 @@ use upshift_runtime::*;
 
 use crate::error::Subclass;
 use crate::function::create_dynamic;
+use crate::jobs::{self, Job};
 use crate::promise::{self, Settlement};
 
 const SOURCE: &str = include_str!("generator.js");
@@ -96,22 +97,42 @@ fn promise_of(isolate: &Isolate, generator: Generator) -> Promise {
     generator.driver().expect()
 }
 
+/// Whether nothing could run between an async function's suspending and a job that it queues now.
+/// That is so if a job has resumed it, so that it has no caller, and no other job is waiting.
+#[inline]
+fn would_run_next(isolate: &Isolate, generator: Generator) -> bool {
+    isolate.root(Root::RunningJob) == generator.into()
+        && jobs::is_idle(isolate)
+        && generator.driver().is::<Promise>()
+}
+
 /// `await`, up to the suspension.
 pub fn suspend_until(
     isolate: &mut Isolate,
     generator: Generator,
     awaited: Value,
 ) -> JsResult<Value> {
-    if awaited.is_object() {
-        let promise = promise::coerce(isolate, awaited)?;
-        promise::subscribe(isolate, promise, [generator.into(); 2], Value::UNDEFINED);
-    } else {
-        crate::jobs::enqueue(
+    let promise = awaited
+        .is_object()
+        .then(|| promise::coerce(isolate, awaited))
+        .transpose()?;
+    let outcome = promise.map_or(Some(Ok(awaited)), promise::settlement_of);
+    if let Some(Ok(value)) = outcome
+        && would_run_next(isolate, generator)
+    {
+        generator.set_value(value);
+        return Ok(Value::NULL);
+    }
+    match promise {
+        Some(promise) => {
+            promise::subscribe(isolate, promise, [generator.into(); 2], Value::UNDEFINED)
+        }
+        None => jobs::enqueue(
             isolate,
-            crate::jobs::Job::Fulfill,
+            Job::Fulfill,
             [generator.into(), awaited, Value::UNDEFINED],
-            crate::jobs::continuation_data(isolate),
-        );
+            jobs::continuation_data(isolate),
+        ),
     }
     match async_generator::Queue::of(generator) {
         Some(queue) => {

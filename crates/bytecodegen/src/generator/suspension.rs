@@ -188,9 +188,10 @@ impl Generator<'_, '_> {
     }
 
     pub(super) fn await_value(&mut self) {
-        self.call_with_generator(RuntimeFunction::Await);
-        self.suspend();
         let fulfilled = self.code.label();
+        self.call_with_generator(RuntimeFunction::Await);
+        self.code.jump_if(Condition::Null, fulfilled);
+        self.suspend();
         self.emit(I::LdaResumeMode {});
         self.code.jump_unless(Condition::Truthy, fulfilled);
         self.emit(I::LdaResumeValue {});
