@@ -41,13 +41,49 @@ pub trait Unit: Copy + Eq + Into<u32> {
 impl Unit for u8 {
     const ENCODING: Encoding = Encoding::Latin1;
 
-    #[inline]
+    /// Most searches end so soon that `memchr` would take longer to start, so it gets only the rest.
+    #[inline(always)]
     fn find(units: &[u8], [first, second]: [u16; 2]) -> Option<usize> {
-        if first == second {
-            memchr::memchr(first as u8, units)
-        } else {
-            memchr::memchr2(first as u8, second as u8, units)
+        const NEAR: usize = 32;
+        let wanted = [first as u8, second as u8];
+        let (near, rest) = units.split_at(units.len().min(NEAR));
+        match find_in_words(near, wanted) {
+            None if !rest.is_empty() => Some(NEAR + find_far(rest, wanted)?),
+            found => found,
         }
+    }
+}
+
+/// Eight bytes at a time: a subtraction borrows from the top bit of the first byte that is zero.
+#[inline(always)]
+fn find_in_words(bytes: &[u8], [first, second]: [u8; 2]) -> Option<usize> {
+    let Some(last) = bytes.len().checked_sub(8) else {
+        return bytes
+            .iter()
+            .position(|&byte| byte == first || byte == second);
+    };
+    let each = |byte| u64::from_le_bytes([byte; 8]);
+    let zeros = |word: u64| word.wrapping_sub(each(1)) & !word & each(0x80);
+    let mut start = 0;
+    loop {
+        let word = u64::from_le_bytes(*bytes[start..].first_chunk()?);
+        let found = zeros(word ^ each(first)) | zeros(word ^ each(second));
+        if found != 0 {
+            return Some(start + found.trailing_zeros() as usize / 8);
+        }
+        if start == last {
+            return None;
+        }
+        start = last.min(start + 8);
+    }
+}
+
+#[inline(never)]
+fn find_far(bytes: &[u8], [first, second]: [u8; 2]) -> Option<usize> {
+    if first == second {
+        memchr::memchr(first, bytes)
+    } else {
+        memchr::memchr2(first, second, bytes)
     }
 }
 

@@ -48,9 +48,11 @@ impl Matcher {
         if let Units::Latin1(bytes) = self.subject.units(isolate)
             && let Some(ready) = engine.ready_for(bytes, INLINE_POSITIONS)
         {
-            let outcome = with_context(isolate, |context| {
-                ready.exec(start as usize, &mut self.inline, context)
-            });
+            let outcome = with_context(
+                isolate,
+                #[inline(always)]
+                |context| ready.exec(start as usize, &mut self.inline, context),
+            );
             return outcome.map_err(|error| failure(isolate, self.program, error));
         }
         self.find_by_any_means(isolate, start)
@@ -141,7 +143,7 @@ impl Matcher {
         self.group(0).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn group(&self, index: u32) -> Option<Range<u32>> {
         let positions = if self.spilled.is_empty() {
             &self.inline[..]

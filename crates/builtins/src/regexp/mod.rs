@@ -160,9 +160,8 @@ fn is_plain(isolate: &Isolate, object: Object) -> bool {
 /// The regexp, if it is plain and the watch holds.
 #[inline(always)]
 fn plain_under(isolate: &Isolate, object: Object, watch: &Watch) -> Option<RegExp> {
-    object
-        .cast()
-        .filter(|_| is_plain(isolate, object) && isolate.realm().holds(isolate, watch))
+    let is_untouched = is_plain(isolate, object) && isolate.realm().holds(isolate, watch);
+    if is_untouched { object.cast() } else { None }
 }
 
 /// The regexp, if no script can see which of its properties are read.

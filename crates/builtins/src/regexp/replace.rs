@@ -212,6 +212,15 @@ fn replace_directly(
         return splice(isolate, subject, matcher.range(), *template);
     }
     let mut output = Output::new(subject);
+    if parts.is_none() {
+        loop {
+            output.skip(isolate, matcher.range())?;
+            output.push_range(isolate, template, 0..template.length())?;
+            if !matcher.find_next(isolate)? {
+                return output.finish(isolate);
+            }
+        }
+    }
     loop {
         output.substitute(
             isolate,

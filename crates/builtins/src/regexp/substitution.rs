@@ -87,7 +87,7 @@ impl Output {
     }
 
     /// Copies what precedes a range and leaves the range out. Its replacement is pushed next.
-    #[inline]
+    #[inline(always)]
     pub fn skip(&mut self, isolate: &mut Isolate, range: Range<u32>) -> JsResult<()> {
         self.push_range(
             isolate,
@@ -98,7 +98,7 @@ impl Output {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push_range(
         &mut self,
         isolate: &mut Isolate,

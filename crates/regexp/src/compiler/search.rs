@@ -15,12 +15,15 @@ const PREFIX_MAX_VISITS: u32 = 4096;
 /// The sum of [`frequency`] above which a scan would stop too often to pay.
 const COMMON: u32 = 900;
 
-/// A rough guess at how often a unit occurs in text and source code, in thousandths.
+/// A rough guess at how often a unit occurs in prose, source code and JSON, in thousandths.
 fn frequency(unit: u8) -> u32 {
     match unit {
         b' ' => 120,
         b'e' | b't' | b'a' | b'o' | b'i' | b'n' | b's' | b'r' => 45,
-        b'a'..=b'z' | b'\n' | b'.' | b',' => 14,
+        b'j' | b'q' | b'x' | b'z' => 3,
+        b'a'..=b'z' | b'\n' | b'.' | b',' | b'"' => 14,
+        b'(' | b')' | b':' | b';' | b'=' | b'/' | b'-' | b'0' | b'1' => 6,
+        b'\\' | b'^' | b'~' | b'`' | b'%' | b'@' | b'#' | b'J' | b'Q' | b'X' | b'Z' => 1,
         b'!'..=b'~' => 3,
         _ => 0,
     }

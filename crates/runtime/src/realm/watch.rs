@@ -53,7 +53,7 @@ static ARRAY_ITERATION: Watch = Watch {
 };
 
 impl Realm {
-    #[inline]
+    #[inline(always)]
     pub fn holds(self, isolate: &Isolate, watch: &Watch) -> bool {
         self.watches()
             .get(watch.id as u32)

@@ -150,6 +150,9 @@ impl StringBuilder {
         string: Flat,
         range: Range<u32>,
     ) -> JsResult<()> {
+        if range.is_empty() {
+            return Ok(());
+        }
         self.make_room(isolate, range.len(), string.is_utf16())?;
         let units = string.units(isolate);
         self.push_units(units.slice(range.start as usize..range.end as usize));

@@ -228,7 +228,7 @@ impl Flat {
         ))
     }
 
-    #[inline]
+    #[inline(always)]
     fn copy_of(isolate: &Isolate, units: Units, is_utf16: bool) -> Self {
         assert!(units.len() <= MAX_STRING_LENGTH as usize);
         let string = Self::allocate(isolate, units.len() as u32, is_utf16);
