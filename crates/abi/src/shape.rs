@@ -2,11 +2,34 @@
 
 use bitflags::bitflags;
 
-/// How an object stores its indexed properties. An ordinary object that is no array starts
-/// `HoleyAny`, and its backing store's length is its bound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(u8)]
-pub enum ElementsKind {
+macro_rules! elements_kinds {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// How an object stores its indexed properties. An ordinary object that is no array starts
+        /// `HoleyAny`, and its backing store's length is its bound.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[repr(u8)]
+        pub enum ElementsKind {
+            $($(#[$doc])* $name),*
+        }
+
+        impl ElementsKind {
+            pub const ALL: [Self; [$(Self::$name),*].len()] = [$(Self::$name),*];
+
+            /// Unlike a look-up in `ALL`, the match compiles to no load.
+            #[inline(always)]
+            #[allow(non_upper_case_globals)]
+            pub fn from_byte(byte: u8) -> Self {
+                $(const $name: u8 = ElementsKind::$name as u8;)*
+                match byte {
+                    $($name => Self::$name,)*
+                    _ => unreachable!("no kind has this code"),
+                }
+            }
+        }
+    };
+}
+
+elements_kinds! {
     PackedSmi,
     HoleySmi,
     PackedDouble,
@@ -32,37 +55,6 @@ pub enum ElementsKind {
 }
 
 impl ElementsKind {
-    pub const ALL: [Self; 20] = {
-        use ElementsKind::*;
-        [
-            PackedSmi,
-            HoleySmi,
-            PackedDouble,
-            HoleyDouble,
-            PackedAny,
-            HoleyAny,
-            Dictionary,
-            Exotic,
-            Int8,
-            Uint8,
-            Uint8Clamped,
-            Int16,
-            Uint16,
-            Int32,
-            Uint32,
-            Float32,
-            Float64,
-            Float16,
-            BigInt64,
-            BigUint64,
-        ]
-    };
-
-    #[inline]
-    pub fn from_byte(byte: u8) -> Self {
-        Self::ALL[usize::from(byte)]
-    }
-
     /// One of the six kinds with a flat backing store in the heap.
     #[inline]
     pub fn is_fast(self) -> bool {
