@@ -159,7 +159,7 @@ impl<T: Tier> Emitter<T> {
             CreateRestArray { first } => self.create_rest_array(first),
 
             TestFastIterable { slot } => self.test_fast_iterable(slot),
-TestPlainIteration {} => self.test_plain_iteration(),
+            TestPlainIteration {} => self.test_plain_iteration(),
             GetIteratedElement { array, slot } => self.get_iterated_element(array, slot),
             ThrowIfNotIteratorResult {} => {
                 self.convert(Entry::ThrowIfNotIteratorResult, Self::branch_unless_object)
