@@ -84,7 +84,8 @@ fn sort_as_strings(isolate: &mut Isolate, call: &Call) -> JsResult<Value> {
     let units = strings
         .iter()
         .map(|string| string.expect::<Flat>().units(isolate));
-    let mut order: Vec<(Units, u32)> = units.zip(0..).collect();
+    let mut order: Vec<(Units, u32)> = Vec::with_capacity(count as usize);
+    order.extend(isolate.paced(units.zip(0..)));
     isolate.sort_paced(
         &mut order,
         &|part| part.sort_by_key(|&(units, _)| units),

@@ -5,7 +5,6 @@ mod globals;
 
 use upshift_abi::layout::symbol_flags;
 use upshift_bytecode::RuntimeFunction;
-use upshift_bytecode::RuntimeFunction as R;
 use upshift_runtime::*;
 
 use crate::{disposal, error, generator, iterator, module, object};
@@ -16,6 +15,7 @@ pub fn call_runtime(
     arguments: &[Value],
     context: Value,
 ) -> JsResult<Value> {
+    use RuntimeFunction as R;
     // These run all the time, and are spared the large frame of the rest.
     match (function, arguments) {
         (R::Await, &[generator, awaited]) => {
@@ -36,6 +36,7 @@ fn call_rare(
     arguments: &[Value],
     context: Value,
 ) -> JsResult<Value> {
+    use RuntimeFunction as R;
     let first = arguments.first().copied().unwrap_or(Value::UNDEFINED);
     let text = |isolate: &Isolate| first.expect::<JsString>().to_rust_string(isolate);
     let done = |()| Value::UNDEFINED;
@@ -106,7 +107,6 @@ fn call_rare(
 
         R::GetDisposeMethod => disposal::dispose_method(isolate, first, arguments[1].to_boolean()),
         R::GetAsyncIterator => generator::async_iterator::get(isolate, first),
-
         R::AsyncReject => generator::finish_async(isolate, first.expect(), Err(arguments[1])),
         R::DynamicImport => module::import(isolate, first, arguments[1]),
         R::ImportMeta => module::meta(isolate),
